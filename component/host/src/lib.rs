@@ -1,0 +1,1 @@
+//! Embeds the Athena component with wasmtime.

@@ -1,0 +1,10 @@
+# The build tools. `./dev` installs them into .tools/ when those on PATH do not suffice.
+channels:
+  - conda-forge
+dependencies:
+  - rust=1.96.0
+  - rust-std-wasm32-unknown-unknown=1.96.0
+  - nodejs=24
+  - binaryen
+  - clang
+  - llvm-tools

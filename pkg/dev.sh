@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# The npm package's steps. ./dev calls them.
+source "$(dirname "$0")/../scripts/common.sh"
+
+case $1 in
+build)
+  module=$ROOT/pkg/wasm/athena_bg.wasm
+  if is_stale "$module" src syntax/src pkg/binding pkg/dev.sh; then
+    use_tools
+    linked=$(cargo_wasm athena-js)
+    xtask bindgen cjs "$linked" "$ROOT/pkg/wasm" athena
+    xtask bindgen esm "$linked" "$ROOT/pkg/wasm" athena
+    optimize "$module"
+    built "$module"
+  fi
+  if [ -e "$ROOT/syntax/dev.sh" ]; then bash "$ROOT/syntax/dev.sh" build; fi
+  ;;
+test)
+  npm_install tests
+  (cd "$ROOT" && npx tsc)
+  ;;
+esac

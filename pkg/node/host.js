@@ -1,0 +1,45 @@
+// Node's capabilities. Whatever a start does not need is required when first used.
+const fs = require("node:fs");
+const path = require("node:path");
+const { disk, files } = require("./files.js");
+
+/** @type {import("../host.d.ts").Timers} */
+const timers = {
+  start: (milliseconds, fire) => (milliseconds ? setTimeout(fire, milliseconds) : setImmediate(fire)),
+  stop(timer) {
+    if ("refresh" in /** @type {object} */ (timer)) clearTimeout(/** @type {NodeJS.Timeout} */ (timer));
+    else clearImmediate(/** @type {NodeJS.Immediate} */ (timer));
+  },
+};
+
+/** @type {import("../host.d.ts").Host} */
+const host = {
+  place: JSON.stringify({
+    platform: process.platform,
+    workingDir: process.cwd(),
+    homeDir: (process.platform !== "win32" && process.env.HOME) || require("node:os").homedir(),
+    installDir: path.join(__dirname, "../.."),
+    runtime: process.execPath,
+  }),
+  timers,
+  files,
+  disk,
+  http: { send: (...request) => require("./http.js").send(...request) },
+  process: {
+    pid: process.pid,
+    tempDir: () => require("node:os").tmpdir(),
+    run: (command) => require("./process.js").run(command),
+  },
+  parser: {
+    /** @param {unknown[]} args */
+    parse: (...args) => require("./parser.js").parse(...args),
+  },
+};
+
+function loadCore() {
+  const core = require("../wasm/athena.cjs");
+  core.initSync({ module: fs.readFileSync(path.join(__dirname, "../wasm/athena_bg.wasm")) });
+  return core;
+}
+
+module.exports = { host, loadCore };

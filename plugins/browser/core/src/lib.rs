@@ -1,0 +1,1 @@
+//! A browser that agents read cheaply.

@@ -1,0 +1,89 @@
+# Shared by ./dev and each part's dev.sh. Build output goes to stderr.
+set -euo pipefail
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+PROFILE=${ATHENA_PROFILE:-release}
+TARGET_DIR=${CARGO_TARGET_DIR:-$ROOT/target}
+WASM=wasm32-unknown-unknown
+export ROOT
+
+tools_suffice() {
+  local tool
+  for tool in cargo cargo-clippy rustfmt npm wasm-opt clang llvm-ar; do
+    command -v "$tool" >/dev/null || return 1
+  done
+  [ -d "$(rustc --print target-libdir --target $WASM 2>/dev/null)" ] &&
+    rustc --version | awk '{ split($2, v, "."); exit v[2] < 95 }' &&
+    node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(+(a * 1000 + b < 22019))'
+}
+
+# Puts the build tools on PATH, installing them first if need be.
+use_tools() {
+  [ -z "${ATHENA_TOOLS_READY:-}" ] || return 0
+  # The user's own Node, on which the package is tested too.
+  ATHENA_SYSTEM_NODE=$(command -v node || true)
+  export ATHENA_SYSTEM_NODE ATHENA_TOOLS_READY=1
+  if ! cmp -s "$ROOT/environment.yml" "$ROOT/.tools/environment.yml"; then
+    if tools_suffice; then return 0; fi
+    if ! command -v micromamba >/dev/null; then
+      cat >&2 <<'HELP'
+./dev needs one of these:
+  - micromamba (https://mamba.readthedocs.io), with which it installs its own tools into .tools/
+  - on PATH: Rust 1.95+ with clippy, rustfmt and `rustup target add wasm32-unknown-unknown`,
+    Node 22.19+, wasm-opt (binaryen), clang and llvm-ar
+HELP
+      exit 2
+    fi
+    echo "Installing the build tools into .tools/" >&2
+    rm -rf "$ROOT/.tools"
+    micromamba create --quiet --yes --prefix "$ROOT/.tools" --file "$ROOT/environment.yml" >&2 </dev/null
+    cp "$ROOT/environment.yml" "$ROOT/.tools/"
+  fi
+  export PATH="$ROOT/.tools/bin:$PATH"
+}
+
+# is_stale OUTPUT INPUT...: whether OUTPUT is missing, older than an input, or of another profile.
+is_stale() {
+  local output=$1
+  shift
+  [ -e "$output" ] && [ "$(cat "$TARGET_DIR/stamps/${output##*/}" 2>/dev/null)" = "$PROFILE" ] || return 0
+  [ -n "$(cd "$ROOT" && find Cargo.toml Cargo.lock "$@" -newer "$output" -print -quit)" ]
+}
+
+# built OUTPUT: records what is_stale asks.
+built() {
+  mkdir -p "$TARGET_DIR/stamps"
+  echo "$PROFILE" >"$TARGET_DIR/stamps/${1##*/}"
+  touch "$1"
+}
+
+# cargo_wasm CRATE [ARGS...]: builds one crate alone, since features would otherwise leak between
+# the shells, and prints the path of its module.
+cargo_wasm() {
+  (cd "$ROOT" && cargo build --profile "$PROFILE" --target $WASM --package "$@" >&2) || return
+  echo "$TARGET_DIR/$WASM/$PROFILE/${1//-/_}.wasm"
+}
+
+xtask() {
+  local program=$TARGET_DIR/tool/xtask
+  if [ ! -e "$program" ] || [ -n "$(find "$ROOT/xtask" -type f -newer "$program" -print -quit)" ]; then
+    (cd "$ROOT" && cargo build --profile tool --package xtask >&2)
+    touch "$program"
+  fi
+  "$program" "$@"
+}
+
+# optimize FILE [LEVEL]
+optimize() {
+  [ "$PROFILE" = release ] || return 0
+  wasm-opt "${2:--O2}" --strip-debug --enable-bulk-memory --enable-nontrapping-float-to-int \
+    --enable-sign-ext --enable-reference-types --enable-multivalue --enable-simd "$1" -o "$1" >&2
+}
+
+# npm_install FOLDER: installs what that folder's lock file names, once.
+npm_install() {
+  local folder=$ROOT/$1
+  if [ ! "$folder/node_modules/.package-lock.json" -nt "$folder/package-lock.json" ]; then
+    (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund >&2)
+  fi
+}

@@ -1,0 +1,9 @@
+//! `athena doctor`.
+
+use super::{Shell, usage};
+use crate::Result;
+use lexopt::Parser;
+
+pub async fn run(_shell: &Shell, _parser: &mut Parser) -> Result<u8> {
+    Err(usage("this command is not built yet"))
+}

@@ -1,0 +1,116 @@
+//! The `athena` command.
+
+mod call;
+mod doctor;
+mod memory;
+mod plugins;
+mod serve;
+mod serve_network;
+
+use crate::config::{Env, with_env_file};
+use crate::host::{Channel, Host, Terminal};
+use crate::mcp::http::Listener;
+use crate::{Athena, Call, Error, Progress, Result, text};
+use lexopt::{Arg, Parser};
+use std::rc::Rc;
+
+const HELP: &str = include_str!("help.txt");
+
+/// The exit statuses that every command shares.
+pub const SUCCESS: u8 = 0;
+pub const BLOCKED: u8 = 1;
+pub const FAILED: u8 = 2;
+
+/// What a command-line shell lends the core.
+pub struct Shell {
+    pub host: Host,
+    pub terminal: Rc<dyn Terminal>,
+    pub listener: Option<Rc<dyn Listener>>,
+    /// The process's own environment, without the env file.
+    pub env: Env,
+}
+
+impl Shell {
+    /// Athena with the env file's settings.
+    async fn start(&self) -> Result<Rc<Athena>> {
+        let (env, _) = with_env_file(&self.host, self.env.clone()).await?;
+        Athena::new(self.host.clone(), &env)
+    }
+
+    /// A call by the person at the terminal, who sees its progress.
+    fn call(&self, athena: &Athena) -> Call {
+        let mut call = Call::by(athena.local_caller());
+        if self.terminal.is_interactive(Channel::Log) {
+            let terminal = self.terminal.clone();
+            call.progress =
+                Progress::to(move |message| terminal.log(&format!("\x1b[2m{message}\x1b[0m\n")));
+        }
+        call
+    }
+
+    /// Prints a line, without the control characters by which a file or model could drive the terminal.
+    fn say(&self, text: &str) {
+        let is_safe = |c: &char| !c.is_control() || matches!(c, '\n' | '\t');
+        self.terminal
+            .print(&text.trim_end().chars().filter(is_safe).chain(['\n']).collect::<String>());
+    }
+}
+
+/// Runs the command that `args` names, and gives its exit status.
+pub async fn run(shell: Shell, args: Vec<String>) -> u8 {
+    dispatch(&shell, args).await.unwrap_or_else(|error| {
+        shell.terminal.log(&format!("athena: {error}\n"));
+        FAILED
+    })
+}
+
+async fn dispatch(shell: &Shell, args: Vec<String>) -> Result<u8> {
+    let mut own = args.iter().take_while(|arg| *arg != "--");
+    let wants_help = own.any(|arg| arg == "--help" || arg == "-h")
+        || (args.is_empty() && shell.terminal.is_interactive(Channel::Input));
+    let (command, rest) = match args.split_first() {
+        _ if wants_help => ("help", &[][..]),
+        Some((first, rest)) if !first.starts_with('-') || first == "--version" || first == "-V" => {
+            (first.as_str(), rest)
+        }
+        _ => ("serve", args.as_slice()),
+    };
+    let parser = &mut Parser::from_args(rest);
+    // Boxed, so that starting one command compiles and allocates no other.
+    let command: futures_util::future::LocalBoxFuture<Result<u8>> = match command {
+        "serve" => Box::pin(serve::run(shell, parser)),
+        "call" => Box::pin(call::run(shell, parser)),
+        "doctor" | "validate-config" => Box::pin(doctor::run(shell, parser)),
+        "secret-mode" => Box::pin(memory::secret_mode(shell, parser)),
+        "import" => Box::pin(memory::import(shell, parser)),
+        "plugins" => Box::pin(plugins::run(shell, parser)),
+        "help" | "--version" | "-V" => {
+            shell.say(if command == "help" { HELP } else { crate::VERSION });
+            return Ok(SUCCESS);
+        }
+        other => return Err(usage(format!("there is no command `{}`", text::brief(other, 40)))),
+    };
+    command.await
+}
+
+fn usage(problem: impl std::fmt::Display) -> Error {
+    Error::invalid(format!("{problem}. See `athena --help`."))
+}
+
+impl From<lexopt::Error> for Error {
+    fn from(error: lexopt::Error) -> Self {
+        usage(error)
+    }
+}
+
+/// The rest of the arguments, none of which may be an option.
+fn words(parser: &mut Parser) -> Result<Vec<String>> {
+    let mut words = Vec::new();
+    while let Some(arg) = parser.next()? {
+        match arg {
+            Arg::Value(word) => words.push(word.to_string_lossy().into_owned()),
+            option => return Err(option.unexpected().into()),
+        }
+    }
+    Ok(words)
+}

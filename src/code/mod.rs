@@ -1,0 +1,8 @@
+//! Reading and understanding code. It knows nothing of models.
+
+pub mod graph;
+mod inline;
+mod project;
+
+pub use inline::InlineFiles;
+pub use project::{Located, Project};

@@ -1,0 +1,197 @@
+//! Settings: environment variables, the same in every shell.
+
+mod env_file;
+mod reader;
+
+pub use env_file::with_env_file;
+pub use reader::{Env, Reader, Setting};
+
+use crate::host::Place;
+use crate::policy::Level;
+use crate::{Error, Result, mcp, memory, paths, providers, tools};
+use std::time::Duration;
+
+pub const SETTINGS: &[Setting] = &[
+    Setting {
+        name: "ATHENA_ENV_FILE",
+        default: "`.env` in Athena's checkout, else `athena/.env` in your config folder",
+        about: "A file of further settings. The process environment wins over it.",
+    },
+    Setting {
+        name: "ATHENA_HOME",
+        default: "`athena` in the platform's data folder",
+        about: "Holds sessions and caches.",
+    },
+    Setting {
+        name: "ATHENA_TOOLS",
+        default: "all",
+        about: "Toolsets or tools to offer, separated by commas. Fewer tools cost the agent fewer tokens.",
+    },
+    Setting {
+        name: "ATHENA_LEVEL",
+        default: "`write`",
+        about: "A local caller's permission level: `read`, `write`, `admin` or `dangerous`.",
+    },
+    Setting {
+        name: "ATHENA_ALLOWED_DIRS",
+        default: "any project on stdio, the working directory over HTTP",
+        about: "The folders that may be read: absolute paths, separated by commas or as in `PATH`.",
+    },
+    Setting {
+        name: "ATHENA_WAIT_SECONDS",
+        default: "50",
+        about: "Under `athena serve`, when a slow call returns `pending`. 0 waits in full, and many clients give up at 60.",
+    },
+    Setting {
+        name: "ATHENA_CODE_TOKENS",
+        default: "60000",
+        about: "The budget for code in one prompt. More costs more, and a small model may refuse it.",
+    },
+    Setting {
+        name: "TOOL_CALLING_READ_FILE_ENABLED",
+        default: "`true`",
+        about: "`false` stops reviews from reading files. Inline content still works.",
+    },
+    Setting {
+        name: "TOOL_CALLING_MAX_FILE_SIZE_KB",
+        default: "1024",
+        about: "The most text that one target contributes.",
+    },
+    Setting {
+        name: "TOOL_CALLING_ALLOWED_FILE_EXTENSIONS",
+        default: "all",
+        about: "If set, only files with these extensions reach a prompt: `.ts,.md`.",
+    },
+];
+
+pub struct Config {
+    /// `None` where the host has no place for it.
+    pub home: Option<String>,
+    pub tools: Vec<&'static tools::Entry>,
+    pub level: Level,
+    pub allowed_dirs: Vec<String>,
+    pub patience: Option<Duration>,
+    pub code_tokens: usize,
+    pub read_files: bool,
+    pub target_bytes: usize,
+    /// Lower case, without dots. Empty allows all.
+    pub extensions: Vec<String>,
+    pub providers: providers::Settings,
+    pub http: mcp::http::Settings,
+    pub memory: memory::Settings,
+}
+
+impl Config {
+    pub fn read(env: &Env, place: &Place) -> Result<Self> {
+        let mut reader = Reader::new(env);
+        let wait_seconds = reader.number("ATHENA_WAIT_SECONDS", 0.0..=86_400.0).unwrap_or(50.0);
+        let extensions = reader.list("TOOL_CALLING_ALLOWED_FILE_EXTENSIONS");
+        let config = Self {
+            home: home(&mut reader, place),
+            tools: tools::enabled(&mut reader),
+            level: reader.choice("ATHENA_LEVEL", &Level::NAMES).unwrap_or(Level::Write),
+            allowed_dirs: allowed_dirs(&mut reader, place),
+            patience: Duration::try_from_secs_f64(wait_seconds).ok().filter(|wait| !wait.is_zero()),
+            code_tokens: reader.number("ATHENA_CODE_TOKENS", 200..=2_000_000).unwrap_or(60_000),
+            read_files: reader.flag("TOOL_CALLING_READ_FILE_ENABLED").unwrap_or(true),
+            target_bytes: 1024
+                * reader.number("TOOL_CALLING_MAX_FILE_SIZE_KB", 1..=1_048_576).unwrap_or(1024),
+            extensions: extensions
+                .iter()
+                .map(|e| e.trim_start_matches('.').to_lowercase())
+                .collect(),
+            providers: providers::Settings::read(&mut reader),
+            http: mcp::http::Settings::read(&mut reader),
+            memory: memory::Settings::read(&mut reader, place),
+        };
+        match reader.into_problems().as_slice() {
+            [] => Ok(config),
+            problems => {
+                Err(Error::config(format!("Invalid settings:\n- {}", problems.join("\n- "))))
+            }
+        }
+    }
+
+    /// Every key and token in the settings, so that they are redacted wherever they turn up.
+    pub fn secrets(&self) -> Vec<String> {
+        [self.providers.secrets(), self.http.secrets()].concat()
+    }
+}
+
+/// A setting's path made absolute: `~` is the home, and anything relative starts at the working
+/// directory. Client configuration files go through no shell that would do this.
+pub fn absolute_path(value: &str, place: &Place) -> Option<String> {
+    let path = paths::normalize(value);
+    match paths::inside("~", &path) {
+        _ if paths::is_absolute(&path) => Some(path),
+        Some(below) => Some(paths::join(place.home_dir.as_ref()?, below)),
+        None => Some(paths::join(place.working_dir.as_ref()?, &path)),
+    }
+}
+
+fn home(reader: &mut Reader, place: &Place) -> Option<String> {
+    match reader.text("ATHENA_HOME") {
+        Some(home) => absolute_path(home, place),
+        None => platform_folder(reader, place, ["XDG_DATA_HOME", ".local/share", "LOCALAPPDATA"]),
+    }
+}
+
+/// Athena's folder under the platform's data or config folder.
+fn platform_folder(
+    reader: &Reader,
+    place: &Place,
+    [xdg_variable, in_linux_home, windows_variable]: [&str; 3],
+) -> Option<String> {
+    let named = |variable| {
+        reader.text(variable).map(paths::normalize).filter(|path| paths::is_absolute(path))
+    };
+    let in_home = |below| Some(paths::join(place.home_dir.as_ref()?, below));
+    let folder = named(xdg_variable).or_else(|| match place.platform.as_str() {
+        "win32" => named(windows_variable),
+        "darwin" => in_home("Library/Application Support"),
+        _ => in_home(in_linux_home),
+    })?;
+    Some(paths::join(&folder, "athena"))
+}
+
+fn allowed_dirs(reader: &mut Reader, place: &Place) -> Vec<String> {
+    const NAME: &str = "ATHENA_ALLOWED_DIRS";
+    let Some(value) = reader.text(NAME) else { return Vec::new() };
+    let separators: &[char] =
+        if place.platform == "win32" { &[',', ';'] } else { &[',', ';', ':'] };
+    let named = value.split(separators).map(str::trim).filter(|folder| !folder.is_empty());
+    let folders: Option<Vec<_>> = named.map(|folder| absolute_path(folder, place)).collect();
+    folders.filter(|folders| !folders.is_empty()).unwrap_or_else(|| {
+        reader.problem(NAME, "must list absolute folders");
+        Vec::new()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{World, env};
+
+    fn read(pairs: &[(&str, &str)]) -> Result<Config> {
+        Config::read(&env(pairs), &World::default().host.place)
+    }
+
+    #[test]
+    fn every_problem_is_listed_by_name_and_no_value_is_shown() {
+        let pairs = [
+            ("ATHENA_LEVEL", "hunter2"),
+            ("ATHENA_WAIT_SECONDS", "NaN"),
+            ("ATHENA_ALLOWED_DIRS", ","),
+        ];
+        let message = read(&pairs).err().unwrap().message;
+        assert!(pairs.iter().all(|(name, _)| message.contains(name)), "{message}");
+        assert!(!message.contains("hunter2"));
+    }
+
+    #[test]
+    fn folders_may_start_at_the_home_or_the_working_directory() {
+        let config = read(&[("ATHENA_ALLOWED_DIRS", "~/code, lib:/srv/a")]).unwrap();
+        assert_eq!(config.allowed_dirs, ["/home/user/code", "/project/lib", "/srv/a"]);
+        assert_eq!(config.home.unwrap(), "/home/user/.local/share/athena");
+    }
+}

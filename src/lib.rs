@@ -1,0 +1,30 @@
+//! Athena, a tech lead for coding agents.
+//!
+//! This core has no I/O, clock or randomness of its own: a shell lends them as a [`host::Host`].
+//! `docs/architecture.md` is the map.
+
+mod app;
+pub mod cli;
+pub mod code;
+pub mod config;
+mod error;
+pub mod host;
+pub mod limits;
+pub mod mcp;
+pub mod memory;
+pub mod paths;
+pub mod plugins;
+pub mod policy;
+pub mod providers;
+pub mod text;
+pub mod tools;
+
+#[cfg(test)]
+mod generate;
+#[cfg(test)]
+mod testing;
+
+pub use app::{Athena, Call, Progress};
+pub use error::{Error, ErrorKind, Result};
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

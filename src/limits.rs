@@ -1,0 +1,19 @@
+//! The fixed limits on input. `docs/limits.md` states each one.
+
+pub const MIB: usize = 1024 * 1024;
+
+/// One JSON-RPC message, or what `athena think` reads from standard input.
+pub const REQUEST_BYTES: usize = 32 * MIB;
+pub const BATCH_MESSAGES: usize = 100;
+/// Calls in flight on one connection.
+pub const CONCURRENT_CALLS: usize = 256;
+/// Slow calls whose answers wait to be collected.
+pub const PENDING_CALLS: usize = 256;
+pub const TARGETS: usize = 500;
+/// How far into a file Athena looks for a line.
+pub const FILE_BYTES: u64 = 1024 * MIB as u64;
+/// A file that is held whole: to parse it, or to search it for a quote.
+pub const WHOLE_FILE_BYTES: usize = 2 * MIB;
+pub const PATH_BYTES: usize = 4096;
+pub const SESSION_ID_BYTES: usize = 200;
+pub const ENV_FILE_BYTES: usize = 256 * 1024;

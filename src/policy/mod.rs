@@ -1,0 +1,11 @@
+//! What may be read, by whom, and what may leave.
+
+mod caller;
+mod confine;
+mod gate;
+mod redact;
+
+pub use caller::{Access, Caller, Label, Level};
+pub use confine::{Confinement, is_credential_file};
+pub use gate::Gate;
+pub use redact::{Redacted, Redactor};

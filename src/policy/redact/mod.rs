@@ -1,0 +1,100 @@
+//! Replaces secrets with `[REDACTED]`. Line numbers hold.
+
+use serde_json::Value;
+use std::ops::Range;
+
+const MASK: &str = "[REDACTED]";
+/// A shorter configured key is a stand-in such as `ollama`, and masking it would damage code.
+const SHORTEST_KNOWN: usize = 8;
+
+/// Text that has been through the redactor. Prompts accept nothing else.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Redacted {
+    text: String,
+    masked: usize,
+}
+
+impl Redacted {
+    /// Athena's own words, which hold no secret.
+    pub fn fixed(text: &'static str) -> Self {
+        Self { text: text.to_owned(), masked: 0 }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn into_string(self) -> String {
+        self.text
+    }
+
+    /// How many secrets were masked.
+    pub fn masked(&self) -> usize {
+        self.masked
+    }
+
+    pub fn push(&mut self, more: &Self) {
+        self.text.push_str(&more.text);
+        self.masked += more.masked;
+    }
+
+    pub fn push_fixed(&mut self, more: &'static str) {
+        self.text.push_str(more);
+    }
+}
+
+#[derive(Default)]
+pub struct Redactor {
+    known: Vec<String>,
+}
+
+impl Redactor {
+    /// `known` are the keys and tokens of the settings, which are masked whatever they look like.
+    pub fn new(mut known: Vec<String>) -> Self {
+        known.retain(|secret| secret.len() >= SHORTEST_KNOWN);
+        Self { known }
+    }
+
+    pub fn redact(&self, text: &str) -> Redacted {
+        mask(text, self.find(text))
+    }
+
+    /// Redacts every string in `value`.
+    pub fn redact_json(&self, value: &mut Value) {
+        let mut waiting = vec![value];
+        while let Some(value) = waiting.pop() {
+            match value {
+                Value::String(text) => *text = self.redact(text).text,
+                Value::Array(items) => waiting.extend(items),
+                Value::Object(fields) => waiting.extend(fields.values_mut()),
+                _ => {}
+            }
+        }
+    }
+
+    fn find(&self, text: &str) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
+        for secret in &self.known {
+            let starts = memchr::memmem::find_iter(text.as_bytes(), secret);
+            found.extend(starts.map(|start| start..start + secret.len()));
+        }
+        found
+    }
+}
+
+fn mask(text: &str, mut secrets: Vec<Range<usize>>) -> Redacted {
+    secrets.sort_unstable_by_key(|secret| secret.start);
+    let mut out = Redacted { text: String::with_capacity(text.len()), masked: 0 };
+    let mut done = 0;
+    for secret in secrets {
+        if secret.start >= done {
+            out.text.extend([text.get(done..secret.start).unwrap_or_default(), MASK]);
+            out.masked += 1;
+        }
+        let hidden = text.get(secret.start.max(done)..secret.end).unwrap_or_default();
+        hidden.matches('\n').for_each(|_| out.text.extend(["\n", MASK]));
+        done = done.max(secret.end);
+    }
+    out.text.push_str(text.get(done..).unwrap_or_default());
+    out
+}

@@ -1,0 +1,92 @@
+//! Small helpers for text.
+
+use std::borrow::Cow;
+
+/// A file's text, with LF line ends.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Decoded {
+    pub text: String,
+    /// Whether any bytes were invalid and became U+FFFD.
+    pub replaced: bool,
+}
+
+/// Decodes UTF-8, or UTF-16 where a byte order mark says so.
+pub fn decode(bytes: &[u8]) -> Decoded {
+    let (text, _, replaced) = encoding_rs::UTF_8.decode(bytes);
+    Decoded { text: unix_lines(&text).into_owned(), replaced }
+}
+
+pub fn unix_lines(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
+}
+
+/// The longest start of `text` that fits in `bytes`.
+pub fn prefix(text: &str, bytes: usize) -> &str {
+    text.get(..text.floor_char_boundary(bytes)).unwrap_or_default()
+}
+
+/// `text` on one line of about `bytes` at most, with an ellipsis where it was cut.
+pub fn brief(text: &str, bytes: usize) -> String {
+    let mut line = String::new();
+    for word in text.split_whitespace() {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(prefix(word, bytes + 4));
+        if line.len() > bytes {
+            return format!("{}…", prefix(&line, bytes).trim_end());
+        }
+    }
+    line
+}
+
+/// `3 files`, `1 file`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Up to `most` of `names` that look like `wanted`, nearest first.
+pub fn nearest<'a>(
+    wanted: &str,
+    names: impl IntoIterator<Item = &'a str>,
+    most: usize,
+) -> Vec<&'a str> {
+    let wanted = prefix(wanted, 200).to_lowercase();
+    let mut scored: Vec<_> = names
+        .into_iter()
+        .map(|name| (strsim::jaro_winkler(&wanted, &prefix(name, 200).to_lowercase()), name))
+        .filter(|(score, _)| *score > 0.75)
+        .collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    scored.dedup();
+    scored.into_iter().take(most).map(|(_, name)| name).collect()
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes
+        .iter()
+        .flat_map(|byte| [byte >> 4, byte & 15])
+        .filter_map(|digit| char::from_digit(digit.into(), 16))
+        .collect()
+}
+
+/// Appends a formatted line to a `String`.
+macro_rules! line_to {
+    ($out:expr) => { $out.push('\n') };
+    ($out:expr, $($format:tt)*) => {{
+        // Writing to a `String` cannot fail.
+        let _ = std::fmt::Write::write_fmt(&mut *$out, format_args!($($format)*));
+        $out.push('\n');
+    }};
+}
+pub(crate) use line_to;
+
+/// JSON on one line. Athena's types have string keys only, so serialising them cannot fail.
+pub fn json(value: &(impl serde::Serialize + ?Sized)) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+/// Indented JSON on one line. No string in JSON spans lines, so none is touched.
+pub fn unindented(json: &str) -> String {
+    json.lines().map(str::trim_ascii_start).collect()
+}

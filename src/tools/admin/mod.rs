@@ -1,0 +1,5 @@
+//! The tools that report on the configuration.
+
+use super::Entry;
+
+pub const TOOLS: &[Entry] = &[];

@@ -1,0 +1,109 @@
+//! The tools by name, as MCP and the command line reach them.
+
+use super::{Spec, Tool, admin, from_loose_json, memory};
+use crate::config::Reader;
+use crate::mcp::{ServerInfo, Service, ToolResult};
+use crate::{Athena, Call, Result, text};
+use async_trait::async_trait;
+use futures_util::future::LocalBoxFuture;
+use serde_json::{Value, value::to_raw_value};
+use std::rc::Rc;
+
+const INSTRUCTIONS: &str = "Athena is a tech lead. Before a change that is not trivial, call \
+    thinking_validation with the plan and the code it touches; afterwards, with the diff. Act on \
+    verified findings, check unverified ones yourself, and keep one sessionId for one task.";
+
+type Run = for<'a> fn(&'a Rc<Athena>, Value, &'a Call) -> LocalBoxFuture<'a, Result<ToolResult>>;
+
+/// A tool with its types erased.
+pub struct Entry {
+    pub spec: Spec,
+    run: Run,
+    #[cfg(test)]
+    pub schemas: fn() -> crate::generate::Schemas,
+}
+
+impl Entry {
+    pub const fn of<T: Tool>() -> Self {
+        Self {
+            spec: T::SPEC,
+            run: |athena, arguments, call| {
+                Box::pin(async move {
+                    let args =
+                        from_loose_json(arguments).map_err(|error| athena.redact_error(error))?;
+                    let output = athena.run::<T>(args, call).await?;
+                    let (text, structured) = (T::render(&output), to_raw_value(&output).ok());
+                    Ok(ToolResult { text, structured, ..ToolResult::default() })
+                })
+            },
+            #[cfg(test)]
+            schemas: crate::generate::Schemas::of::<T>,
+        }
+    }
+
+    pub async fn call(
+        &self,
+        athena: &Rc<Athena>,
+        arguments: Value,
+        call: &Call,
+    ) -> Result<ToolResult> {
+        (self.run)(athena, arguments, call).await
+    }
+}
+
+/// Every tool, in the order of `tools/list`.
+pub fn all() -> impl Iterator<Item = &'static Entry> {
+    [admin::TOOLS, memory::TOOLS].into_iter().flatten()
+}
+
+/// The tools that `ATHENA_TOOLS` selects.
+pub fn enabled(reader: &mut Reader) -> Vec<&'static Entry> {
+    let wanted = reader.list("ATHENA_TOOLS");
+    let selects = |word: &str, tool: &Entry| {
+        [tool.spec.name, tool.spec.toolset, "all"]
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(word))
+    };
+    for word in wanted.iter().filter(|word| !all().any(|tool| selects(word, tool))) {
+        let word = text::brief(word, 20);
+        let toolsets = "review, think, memory, admin";
+        reader.problem(
+            "ATHENA_TOOLS",
+            format!("`{word}` is neither a tool nor a toolset ({toolsets})"),
+        );
+    }
+    all()
+        .filter(|tool| wanted.is_empty() || wanted.iter().any(|word| selects(word, tool)))
+        .collect()
+}
+
+#[async_trait(?Send)]
+impl Service for Athena {
+    fn info(&self) -> ServerInfo {
+        ServerInfo { name: "athena", version: crate::VERSION, instructions: INSTRUCTIONS }
+    }
+
+    fn tools(&self) -> String {
+        let listings: Vec<_> =
+            self.config.tools.iter().map(|tool| tool.spec.listing.trim_ascii_end()).collect();
+        format!("[{}]", listings.join(","))
+    }
+
+    async fn call(self: Rc<Self>, name: &str, arguments: Value, call: &Call) -> Option<ToolResult> {
+        let tool = self.config.tools.iter().find(|tool| tool.spec.name == name)?;
+        Some(tool.call(&self, arguments, call).await.unwrap_or_else(|error| {
+            // Callers of athena-mcp's `think` look for its prefix.
+            let prefix = if name == "think" { "athena-mcp error" } else { "Error" };
+            ToolResult::error(format!("{prefix}: {error}"))
+        }))
+    }
+
+    fn resources(&self) -> Option<String> {
+        memory::resources(self)
+    }
+
+    async fn read_resource(self: Rc<Self>, uri: &str, call: &Call) -> Option<Result<String>> {
+        let text = memory::read_resource(&self, uri, call).await?;
+        Some(text.map_err(|error| self.redact_error(error)))
+    }
+}

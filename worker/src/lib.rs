@@ -1,0 +1,1 @@
+//! Athena as a Cloudflare Worker.
