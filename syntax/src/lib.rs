@@ -1,1 +1,5 @@
 //! Definitions, imports and references of a source file.
+
+mod language;
+
+pub use language::{Family, Language};
