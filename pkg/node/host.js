@@ -2,15 +2,7 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const { disk, files } = require("./files.js");
-
-/** @type {import("../host.d.ts").Timers} */
-const timers = {
-  start: (milliseconds, fire) => (milliseconds ? setTimeout(fire, milliseconds) : setImmediate(fire)),
-  stop(timer) {
-    if ("refresh" in /** @type {object} */ (timer)) clearTimeout(/** @type {NodeJS.Timeout} */ (timer));
-    else clearImmediate(/** @type {NodeJS.Immediate} */ (timer));
-  },
-};
+const { timers } = require("./timers.js");
 
 /** @type {import("../host.d.ts").Host} */
 const host = {

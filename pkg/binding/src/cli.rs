@@ -36,7 +36,7 @@ impl Terminal for JsTerminal {
 }
 
 /// Runs the `athena` command and gives its exit status. `invocation` is JSON: `[args, env]`.
-#[wasm_bindgen(js_name = runCommand)]
+#[cfg_attr(feature = "exports", wasm_bindgen(js_name = runCommand))]
 pub async fn run_command(
     host: JsHost,
     terminal: JsTerminal,

@@ -1,8 +1,11 @@
 //! Connects a JavaScript host to Athena's capability traits. `pkg/host.d.ts` describes that host.
 
+#![cfg_attr(not(feature = "exports"), expect(dead_code, reason = "only the exports use it all"))]
+
 mod bridge;
 mod cli;
 mod files;
+#[cfg(feature = "exports")]
 mod library;
 mod listener;
 mod network;
@@ -10,6 +13,6 @@ mod parser;
 mod process;
 mod system;
 
-pub use bridge::{Chunks, settled};
+pub use bridge::{Chunks, Source, from_json, settled};
 pub use cli::JsTerminal;
 pub use system::{JsHost, Timers};
