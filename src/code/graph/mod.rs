@@ -49,6 +49,11 @@ impl Graph {
     }
 }
 
+#[cfg(feature = "grammars")]
+pub fn linked_parser() -> Option<std::rc::Rc<dyn Parser>> {
+    None
+}
+
 #[cfg(test)]
 pub fn test_parser() -> Option<std::rc::Rc<dyn Parser>> {
     None
