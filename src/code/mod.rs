@@ -3,6 +3,7 @@
 pub mod graph;
 mod inline;
 mod project;
+pub mod walk;
 
 pub use inline::InlineFiles;
 pub use project::{Located, Project};
