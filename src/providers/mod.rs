@@ -1,25 +1,32 @@
 //! Asking models. It knows nothing of tools.
+//!
+//! `settings` says who may be asked, `models` picks among them, `attempts` retries one of them,
+//! and `api` or `claude_code` makes one request.
 
-use crate::config::{Config, Reader, Setting};
-use crate::host::Host;
-use crate::policy::{Redacted, Redactor};
-use crate::{Error, Progress, Result};
+mod api;
+mod attempts;
+mod auth;
+mod claude_code;
+mod embed;
+mod family;
+mod fault;
+mod frames;
+mod json;
+mod models;
+mod params;
+mod plan;
+mod retry;
+mod settings;
+mod table;
+mod wire;
+
+pub use models::Models;
+pub use settings::{SETTINGS, Settings, Skipped};
+pub use table::CLAUDE_CODE;
+
+use crate::policy::Redacted;
 use serde::{Deserialize, Serialize};
-use std::{rc::Rc, time::Duration};
-
-pub const SETTINGS: &[Setting] = &[];
-
-pub struct Settings {}
-
-impl Settings {
-    pub fn read(_reader: &mut Reader) -> Self {
-        Self {}
-    }
-
-    pub fn secrets(&self) -> Vec<String> {
-        Vec::new()
-    }
-}
+use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -30,11 +37,28 @@ pub enum Effort {
     High,
 }
 
+impl Effort {
+    pub const NAMES: [(&str, Self); 3] =
+        [("low", Self::Low), ("medium", Self::Medium), ("high", Self::High)];
+
+    pub fn name(self) -> &'static str {
+        self.pick(Self::NAMES.map(|(name, _)| name))
+    }
+
+    fn pick<T>(self, [low, medium, high]: [T; 3]) -> T {
+        match self {
+            Self::Low => low,
+            Self::Medium => medium,
+            Self::High => high,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// Retried, and passed down the priority list.
     Review,
-    /// Never retried.
+    /// Asked once, of one provider.
     Think,
 }
 
@@ -96,29 +120,9 @@ pub struct Answer {
     pub provider: String,
     pub model: String,
     pub usage: Usage,
+    /// The length of the reasoning that came with the answer and was left out.
+    pub reasoning_chars: usize,
     pub elapsed: Duration,
     /// Those asked or skipped before this one answered.
     pub failures: Vec<Failure>,
-}
-
-pub struct Models {}
-
-impl Models {
-    pub fn new(_host: &Host, _config: &Config, _redactor: Rc<Redactor>) -> Self {
-        Self {}
-    }
-
-    /// Whether a call that names no provider reaches a model. If not, reviews give facts only.
-    pub async fn available(&self) -> bool {
-        false
-    }
-
-    /// Refuses a name that is no provider, or one that the user has not chosen.
-    pub fn check_provider(&self, name: &str) -> Result<()> {
-        Err(Error::config(format!("provider: {name} is not configured")))
-    }
-
-    pub async fn ask(&self, _question: Question<'_>, _progress: &Progress) -> Result<Answer> {
-        Err(Error::config("No model is configured"))
-    }
 }

@@ -1,0 +1,143 @@
+//! Picks who is asked, and falls back down the priority list.
+
+use super::attempts::Attempts;
+use super::fault::Fault;
+use super::plan::Learned;
+use super::settings::{Provider, Settings};
+use super::{Answer, Failure, Purpose, Question, claude_code, table};
+use crate::config::Config;
+use crate::host::{Host, Timestamp};
+use crate::policy::Redactor;
+use crate::{Error, Progress, Result, text};
+use std::{cell::RefCell, rc::Rc};
+
+const MODEL_NAME_BYTES: usize = 2048;
+const REASON_BYTES: usize = 400;
+
+pub struct Models {
+    pub(super) host: Host,
+    pub(super) settings: Settings,
+    /// By provider and model, newest last.
+    pub(super) learned: RefCell<Vec<(&'static str, String, Learned)>>,
+    redactor: Rc<Redactor>,
+}
+
+impl Models {
+    pub fn new(host: &Host, config: &Config, redactor: Rc<Redactor>) -> Self {
+        let settings = config.providers.clone();
+        Self { host: host.clone(), settings, learned: RefCell::default(), redactor }
+    }
+
+    /// Whether a call that names no provider reaches a model. If not, reviews give facts only.
+    pub async fn available(&self) -> bool {
+        if self.settings.cli_if_found {
+            return claude_code::find(&self.host, &self.settings.cli).await.is_some();
+        }
+        self.settings.in_line > 0
+    }
+
+    /// Refuses a name that is no provider, or one that the user has not chosen.
+    pub fn check_provider(&self, name: &str) -> Result<()> {
+        self.named(name).map(drop)
+    }
+
+    pub async fn ask(&self, question: Question<'_>, progress: &Progress) -> Result<Answer> {
+        let line = self.line(&question).await?;
+        let started = self.host.clock.now();
+        let deadline = match question.purpose {
+            Purpose::Review => started.after(self.settings.deadline),
+            Purpose::Think => Timestamp(u64::MAX),
+        };
+        // When all are resting, trying them is better than failing untried.
+        let any_awake = line.iter().any(|one| one.health.get().resting(started).is_none());
+        let mut failures = Vec::new();
+        for (place, provider) in line.iter().enumerate() {
+            let (id, now) = (provider.vendor.id, self.host.clock.now());
+            let reason = match provider.health.get().resting(started).filter(|_| any_awake) {
+                Some(rest) => {
+                    format!("skipped for another {rest:.0?}, because it has been failing")
+                }
+                None if now >= deadline => "not asked: ATHENA_DEADLINE_SECONDS had passed".into(),
+                None => {
+                    let model = self.model_asked(&question).filter(|_| place == 0);
+                    let model = model.unwrap_or(&provider.model);
+                    progress
+                        .report(&format!("Asking {id} ({})", self.redactor.redact(model).as_str()));
+                    let attempts =
+                        Attempts { models: self, provider, model, question, deadline, progress };
+                    match attempts.run().await {
+                        Ok(reply) => {
+                            provider.health.take();
+                            let model = reply.model.as_deref().unwrap_or(model);
+                            return Ok(Answer {
+                                model: self.redactor.redact(model).into_string(),
+                                text: self.redactor.redact(&reply.text).into_string(),
+                                provider: id.to_owned(),
+                                usage: reply.usage,
+                                reasoning_chars: reply.reasoning_chars,
+                                elapsed: self.host.clock.now().since(started),
+                                failures,
+                            });
+                        }
+                        // A model that the caller named says nothing of the configured one.
+                        Err(fault) if model != provider.model => fault.message,
+                        Err(fault) => {
+                            provider.health.update(|it| it.failed(&fault, self.host.clock.now()));
+                            fault.message
+                        }
+                    }
+                }
+            };
+            failures.push(Failure { provider: id.to_owned(), reason });
+        }
+        let lines: Vec<_> =
+            failures.iter().map(|it| format!("{}: {}", it.provider, it.reason)).collect();
+        Err(Error::provider(match lines.as_slice() {
+            [only] => only.clone(),
+            _ => format!("No provider answered.\n- {}", lines.join("\n- ")),
+        }))
+    }
+
+    /// Who may be asked, in order.
+    async fn line(&self, question: &Question<'_>) -> Result<&[Provider]> {
+        let is_name = |model: &str| {
+            model.len() <= MODEL_NAME_BYTES
+                && model.starts_with(|c: char| c != '-' && c != '.')
+                && !model.contains(char::is_control)
+        };
+        if !question.model.is_none_or(is_name) {
+            return Err(Error::invalid("model: this is not the name of a model"));
+        }
+        if let Some(name) = question.provider {
+            return self.named(name).map(std::slice::from_ref);
+        }
+        if !self.available().await {
+            return Err(Error::config(self.settings.why_no_model()));
+        }
+        let count = if question.purpose == Purpose::Think { 1 } else { self.settings.in_line };
+        Ok(self.settings.chosen.get(..count).unwrap_or_default())
+    }
+
+    fn model_asked<'a>(&'a self, question: &Question<'a>) -> Option<&'a str> {
+        let is_plain_think = question.purpose == Purpose::Think && question.provider.is_none();
+        question.model.or(self.settings.think_model.as_deref().filter(|_| is_plain_think))
+    }
+
+    pub(super) fn named(&self, name: &str) -> Result<&Provider> {
+        let Some(vendor) = table::find(name) else {
+            let name = text::brief(self.redactor.redact(name).as_str(), 40);
+            return Err(Error::invalid(format!("provider: `{name}` is none of {}", table::ids())));
+        };
+        let chosen = self.settings.chosen.iter().find(|one| one.vendor.id == vendor.id);
+        chosen.ok_or_else(|| {
+            let why = self.settings.why_not(vendor);
+            Error::config(format!("provider: {} is not configured: {why}", vendor.id))
+        })
+    }
+
+    /// Redacted first: a key that has been cut in half would not be recognised.
+    pub(super) fn shown(&self, fault: &Fault) -> String {
+        let message = text::brief(self.redactor.redact(&fault.message).as_str(), REASON_BYTES);
+        message.trim_end_matches('.').to_owned()
+    }
+}

@@ -1,0 +1,107 @@
+//! The parts of a request that a model may refuse, and that Athena can do without.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Param {
+    Temperature,
+    Effort,
+    Verbosity,
+    /// Chat Completions has two names for the output cap. Without this, the other one is used.
+    CapName,
+    Cap,
+    /// Without it, the schema goes into the prompt.
+    Schema,
+    JsonMode,
+    StreamUsage,
+    Stream,
+    Store,
+    Cache,
+    /// Without it, a Responses endpoint is asked in Chat Completions.
+    Responses,
+}
+
+/// The words by which an error names each. The first that fits wins.
+const WORDS: [(Param, &str); 11] = [
+    (Param::Temperature, "temperature"),
+    (Param::Verbosity, "verbosity"),
+    (Param::StreamUsage, "stream_options include_usage"),
+    (Param::Cache, "prompt_cache_key cache_control cachepoint caching"),
+    (
+        Param::Effort,
+        "effort reasoning_effort thinking think thinkingconfig thinking_config thinkinglevel \
+         thinking_level thinkingbudget thinking_budget enable_thinking budget_tokens reasoningeffort",
+    ),
+    (
+        Param::Schema,
+        "response_format json_schema schema structured output_config outputconfig textformat \
+         responsejsonschema response_json_schema",
+    ),
+    (Param::JsonMode, "response_format json_object json responsemimetype response_mime_type"),
+    (Param::CapName, "max_tokens max_completion_tokens"),
+    (
+        Param::Cap,
+        "max_tokens max_completion_tokens max_output_tokens maxoutputtokens maxtokens num_predict",
+    ),
+    (Param::Store, "store"),
+    (Param::Stream, "stream streaming"),
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Params(u16);
+
+impl Params {
+    pub const fn of(mut params: &[Param]) -> Self {
+        let mut set = Self(0);
+        while let [first, rest @ ..] = params {
+            (set, params) = (set.with(*first), rest);
+        }
+        set
+    }
+
+    pub const fn with(self, param: Param) -> Self {
+        Self(self.0 | 1 << param as u16)
+    }
+
+    pub fn and(self, more: Self) -> Self {
+        Self(self.0 | more.0)
+    }
+
+    pub fn has(self, param: Param) -> bool {
+        self.with(param) == self
+    }
+
+    /// Which of these an error message blames.
+    pub fn blamed_by(self, message: &str) -> Option<Param> {
+        let message = message.to_ascii_lowercase();
+        let said: Vec<_> =
+            message.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
+        let says = |words: &str| words.split(' ').any(|word| said.contains(&word));
+        // A cap that is too large is no better under its other name.
+        let misnamed = says("unsupported supported unknown unrecognized unexpected extra instead");
+        let blamed = WORDS.iter().find(|(param, words)| {
+            self.has(*param) && says(words) && (*param != Param::CapName || misnamed)
+        });
+        // `reasoning` also turns up in complaints about other parameters, so it comes last.
+        let effort = (self.has(Param::Effort) && says("reasoning")).then_some(Param::Effort);
+        blamed.map(|(param, _)| *param).or(effort)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Param::*, *};
+
+    #[test]
+    fn an_error_blames_only_what_was_sent_and_is_named_as_a_word() {
+        let sent = Params::of(&[Temperature, Effort, CapName, Cap, Stream, Store]);
+        for (message, blamed) in [
+            ("Unsupported value: 'temperature' on reasoning models", Some(Temperature)),
+            ("'max_tokens' is not supported. Use 'max_completion_tokens' instead.", Some(CapName)),
+            ("max_tokens: 32000 > 8192, which is the maximum", Some(Cap)),
+            ("Unknown parameter: 'reasoning'", Some(Effort)),
+            ("upstream could not restore the context", None),
+            ("response_format is unavailable", None),
+        ] {
+            assert_eq!(sent.blamed_by(message), blamed, "{message}");
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! OpenAI's Responses, which xAI and Perplexity speak too.
+
+use super::{Reply, chat};
+use crate::providers::Usage;
+use crate::providers::json::{Lookup, Writer};
+use crate::providers::params::Param;
+use crate::providers::plan::Plan;
+use crate::providers::table::Dialect;
+use serde_json::Value;
+
+pub fn encode(plan: &Plan, body: &mut Writer) -> String {
+    body.put("instructions", &*plan.system())
+        .list("input", |input| {
+            input.item(|it| {
+                _ = it.put("type", "message").put("role", "user").put("content", plan.user)
+            });
+        })
+        .maybe("stream", plan.sends(Param::Stream).then_some(true))
+        .maybe("store", plan.sends(Param::Store).then_some(false))
+        .maybe("max_output_tokens", plan.cap())
+        .maybe("temperature", plan.temperature())
+        .maybe("prompt_cache_key", plan.cache_key())
+        .object("reasoning", |reasoning| _ = reasoning.maybe("effort", plan.effort()));
+    if plan.dialect == Dialect::Perplexity {
+        return perplexity(plan, body);
+    }
+    body.put("model", plan.model).object("text", |text| {
+        text.maybe("verbosity", plan.verbosity()).object("format", |format| {
+            if let Some(schema) = plan.schema() {
+                chat::strict(format.put("type", "json_schema"), schema);
+            }
+        });
+    });
+    "/responses".to_owned()
+}
+
+fn perplexity(plan: &Plan, body: &mut Writer) -> String {
+    match plan.model {
+        // A preset comes with web search, which would send the code further.
+        "fast" | "low" | "medium" | "high" | "xhigh" => {
+            body.put("preset", plan.model).put("max_tool_calls", 0)
+        }
+        model if model.contains('/') => body.put("model", model),
+        model => body.put("model", format!("perplexity/{model}").as_str()),
+    };
+    chat::response_format(plan, body);
+    "/agent".to_owned()
+}
+
+pub fn decode(event: &Value, reply: &mut Reply) {
+    match event.text("type") {
+        Some("response.output_text.delta") => reply.add(event.text("delta")),
+        Some("response.reasoning_text.delta" | "response.reasoning_summary_text.delta") => {
+            reply.add_reasoning(event.text("delta"));
+        }
+        Some("response.refusal.delta" | "response.refusal.done") => reply.refused = true,
+        Some(end @ ("response.completed" | "response.incomplete" | "response.failed")) => {
+            whole(event.at("response"), reply);
+            reply.finish_with(end.strip_prefix("response."));
+            reply.ended = true;
+        }
+        Some(_) => {}
+        None => whole(event, reply),
+    }
+}
+
+fn whole(response: &Value, reply: &mut Reply) {
+    let streamed = std::mem::take(&mut reply.text);
+    let is_answer =
+        |item: &&Value| item.at("type") == "message" && item.at("phase") != "commentary";
+    for part in response.items("output").iter().filter(is_answer).flat_map(|it| it.items("content"))
+    {
+        reply.add(part.text("text").filter(|_| part.at("type") == "output_text"));
+        reply.refused |= part.at("type") == "refusal";
+    }
+    if reply.text.is_empty() {
+        reply.text = streamed;
+    }
+    reply.name_model(response.text("model"));
+    reply.finish_with(response.either(["incomplete_details.reason", "status"]).as_str());
+    reply.usage = Usage {
+        input_tokens: response.count("usage.input_tokens"),
+        output_tokens: response.count("usage.output_tokens"),
+        cached_tokens: response.count("usage.input_tokens_details.cached_tokens"),
+        reasoning_tokens: response.count("usage.output_tokens_details.reasoning_tokens"),
+    };
+}
