@@ -3,10 +3,12 @@
 use crate::Result;
 use crate::code::graph::Graph;
 use crate::config::{Config, Env};
-use crate::host::Host;
+use crate::host::{Host, Store};
 use crate::memory::Memory;
+use crate::pending::Pending;
 use crate::policy::{Caller, Confinement, Gate, Redactor};
 use crate::providers::Models;
+use crate::sessions::{DiskStore, Sessions};
 use std::{rc::Rc, time::Duration};
 
 pub struct Athena {
@@ -17,6 +19,10 @@ pub struct Athena {
     pub models: Models,
     pub graph: Graph,
     pub memory: Memory,
+    /// The host's store, or else files under `ATHENA_HOME`.
+    pub store: Option<Rc<dyn Store>>,
+    pub sessions: Sessions,
+    pub(crate) pending: Pending,
 }
 
 impl Athena {
@@ -24,7 +30,11 @@ impl Athena {
     pub fn new(host: Host, env: &Env) -> Result<Rc<Self>> {
         let config = Config::read(env, &host.place)?;
         let redactor = Rc::new(Redactor::new(config.secrets()));
+        let store = host.store.clone().or_else(|| DiskStore::in_home(&host, &config));
         Ok(Rc::new(Self {
+            sessions: Sessions::new(&host, store.clone()),
+            store,
+            pending: Pending::default(),
             gate: Gate::new(&host, &config),
             models: Models::new(&host, &config, redactor.clone()),
             graph: Graph::new(&host),

@@ -13,9 +13,12 @@ pub mod limits;
 pub mod mcp;
 pub mod memory;
 pub mod paths;
+mod pending;
 pub mod plugins;
 pub mod policy;
 pub mod providers;
+pub mod review;
+pub mod sessions;
 pub mod text;
 pub mod tools;
 

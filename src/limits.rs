@@ -17,3 +17,7 @@ pub const WHOLE_FILE_BYTES: usize = 2 * MIB;
 pub const PATH_BYTES: usize = 4096;
 pub const SESSION_ID_BYTES: usize = 200;
 pub const ENV_FILE_BYTES: usize = 256 * 1024;
+/// A session's title and tags.
+pub const SESSION_LABEL_BYTES: usize = 2048;
+/// All the prose and proposed code of one review's arguments.
+pub const SUBJECT_BYTES: usize = MIB;

@@ -22,7 +22,11 @@ pub fn normalize(path: &str) -> String {
     if root == "//" && parts.is_empty() {
         return "/".into();
     }
-    root.to_ascii_uppercase() + &parts.join("/")
+    let mut normal = root.to_owned() + &parts.join("/");
+    if has_drive(&normal) {
+        normal.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    }
+    normal
 }
 
 fn from_file_url(url: &str) -> Option<String> {

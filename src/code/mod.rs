@@ -1,9 +1,14 @@
 //! Reading and understanding code. It knows nothing of models.
 
+pub mod diff;
 pub mod graph;
 mod inline;
+mod lines;
 mod project;
+mod target;
 pub mod walk;
 
 pub use inline::InlineFiles;
+pub use lines::{LineRange, Selection, too_deep};
 pub use project::{Located, Project};
+pub use target::{Extent, Mode, Priority, Target};

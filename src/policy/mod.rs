@@ -8,4 +8,4 @@ mod redact;
 pub use caller::{Access, Caller, Label, Level};
 pub use confine::{Confinement, is_credential_file};
 pub use gate::Gate;
-pub use redact::{Redacted, Redactor};
+pub use redact::{Part, Redacted, Redactor};

@@ -4,6 +4,8 @@ pub mod admin;
 mod arguments;
 pub mod memory;
 mod registry;
+pub mod review;
+pub mod session;
 
 pub use arguments::{from_loose_json, require_text};
 pub use registry::{Entry, all, enabled};
@@ -81,6 +83,6 @@ impl Athena {
     }
 
     pub fn redact_error(&self, error: Error) -> Error {
-        Error { message: self.redactor.redact(&error.message).into_string(), ..error }
+        Error { message: self.redactor.clean(&error.message), ..error }
     }
 }

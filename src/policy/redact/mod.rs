@@ -1,5 +1,11 @@
 //! Replaces secrets with `[REDACTED]`. Line numbers hold.
 
+mod assignments;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
 use serde_json::Value;
 use std::ops::Range;
 
@@ -41,6 +47,47 @@ impl Redacted {
     pub fn push_fixed(&mut self, more: &'static str) {
         self.text.push_str(more);
     }
+
+    pub fn push_part(&mut self, more: Part) {
+        self.text.push_str(more.0);
+    }
+
+    pub fn push_number(&mut self, number: u32) {
+        self.text.push_str(itoa::Buffer::new().format(number));
+    }
+
+    /// Keeps at most `bytes`, and whole lines unless not even one fits.
+    pub fn truncate(&mut self, bytes: usize) {
+        let kept = crate::text::prefix(&self.text, bytes);
+        if kept.len() < self.text.len() {
+            self.text.truncate(kept.rfind('\n').map_or(kept.len(), |end| end + 1));
+        }
+    }
+
+    pub fn whole(&self) -> Part<'_> {
+        Part(&self.text)
+    }
+}
+
+/// A piece of redacted text.
+#[derive(Clone, Copy, Debug)]
+pub struct Part<'a>(&'a str);
+
+impl<'a> Part<'a> {
+    pub fn as_str(self) -> &'a str {
+        self.0
+    }
+
+    pub fn lines(self) -> impl Iterator<Item = Self> {
+        self.0.split_terminator('\n').map(Self)
+    }
+
+    /// The text before and from byte `at`, or from the character boundary before it.
+    pub fn split_at(self, at: usize) -> (Self, Self) {
+        let (start, rest) =
+            self.0.split_at_checked(self.0.floor_char_boundary(at)).unwrap_or((self.0, ""));
+        (Self(start), Self(rest))
+    }
 }
 
 #[derive(Default)]
@@ -59,12 +106,25 @@ impl Redactor {
         mask(text, self.find(text))
     }
 
+    /// Redacts `text`, which follows `lead_in` in its file: a secret may start before an excerpt does.
+    pub fn redact_after(&self, lead_in: &str, text: &str) -> Redacted {
+        let mut found = self.find(&[lead_in, text].concat());
+        found.retain(|secret| secret.end > lead_in.len());
+        let shift = |at: usize| at.saturating_sub(lead_in.len());
+        mask(text, found.into_iter().map(|secret| shift(secret.start)..shift(secret.end)).collect())
+    }
+
+    /// `text` without its secrets, for a result or a store.
+    pub fn clean(&self, text: &str) -> String {
+        self.redact(text).text
+    }
+
     /// Redacts every string in `value`.
     pub fn redact_json(&self, value: &mut Value) {
         let mut waiting = vec![value];
         while let Some(value) = waiting.pop() {
             match value {
-                Value::String(text) => *text = self.redact(text).text,
+                Value::String(text) => *text = self.clean(text),
                 Value::Array(items) => waiting.extend(items),
                 Value::Object(fields) => waiting.extend(fields.values_mut()),
                 _ => {}
@@ -73,7 +133,7 @@ impl Redactor {
     }
 
     fn find(&self, text: &str) -> Vec<Range<usize>> {
-        let mut found = Vec::new();
+        let mut found = scan::secrets(text.as_bytes());
         for secret in &self.known {
             let starts = memchr::memmem::find_iter(text.as_bytes(), secret);
             found.extend(starts.map(|start| start..start + secret.len()));

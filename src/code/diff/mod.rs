@@ -1,0 +1,56 @@
+//! Unified diffs, as git and agents write them.
+
+mod parse;
+mod place;
+#[cfg(test)]
+mod tests;
+
+pub use parse::parse;
+pub use place::{Placement, place, widen};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FileDiff {
+    /// `None` for a new file.
+    pub old_path: Option<String>,
+    /// `None` for a deleted file.
+    pub new_path: Option<String>,
+    pub hunks: Vec<Hunk>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Hunk {
+    /// Where the header says that it starts, before and after. Only a hint: agents guess.
+    pub hint: Option<(u32, u32)>,
+    pub lines: Vec<(Change, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Kept,
+    Added,
+    Removed,
+}
+
+impl FileDiff {
+    pub fn path(&self) -> &str {
+        self.new_path.as_deref().or(self.old_path.as_deref()).unwrap_or_default()
+    }
+
+    /// The text of the hunks without `omitted` lines: the whole of a new or deleted file.
+    pub fn text_without(&self, omitted: Change) -> String {
+        self.hunks
+            .iter()
+            .flat_map(|hunk| hunk.without(omitted))
+            .flat_map(|line| [line, "\n"])
+            .collect()
+    }
+}
+
+impl Hunk {
+    fn without(&self, omitted: Change) -> impl Iterator<Item = &str> {
+        self.lines
+            .iter()
+            .filter(move |(change, _)| *change != omitted)
+            .map(|(_, line)| line.as_str())
+    }
+}

@@ -1,0 +1,96 @@
+use super::*;
+use crate::code::LineRange;
+use crate::testing::{for_seeds, text_from};
+
+fn names(diff: &str) -> Vec<String> {
+    let show = |name: &Option<String>| name.clone().unwrap_or("-".into());
+    let files = parse(diff).unwrap();
+    files
+        .iter()
+        .map(|file| {
+            format!("{}>{}:{}", show(&file.old_path), show(&file.new_path), file.hunks.len())
+        })
+        .collect()
+}
+
+#[test]
+fn renames_new_and_deleted_files_and_odd_names_are_read() {
+    let diff = "Here is the patch:\n```diff\ndiff --git a/my old.ts b/new.ts\nrename from my old.ts\nrename to new.ts\n\
+        diff --git a/a b.ts b/a b.ts\nnew file mode 100644\n\
+        diff --git \"a/\\303\\251.ts\" \"b/\\303\\251.ts\"\ndeleted file mode 100644\n--- \"a/\\303\\251.ts\"\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n\
+        --- a/x.ts\t2027-01-01\n+++ a/x.ts\n@@\n-x\n+y\n@@ -9,99 +9,99 @@\n+z\n```\n- a remark\n";
+    assert_eq!(names(diff), ["my old.ts>new.ts:0", "->a b.ts:0", "é.ts>-:1", "a/x.ts>a/x.ts:2"]);
+    let patch = "*** Begin Patch\n*** Add File: n.py\n+x\n*** Update File: m.py\n@@ def f():\n-a\n+b\n*** End Patch";
+    assert_eq!(names(patch), ["->n.py:1", "m.py>m.py:1"]);
+    assert!(parse("just words").unwrap_err().message.contains("names no file"));
+}
+
+#[test]
+fn a_removed_sql_comment_is_no_file_header() {
+    let diff = "--- a/q.sql\n+++ b/q.sql\n@@ -1,2 +1,2 @@\n--- old\n+++ new\n select 1\n";
+    assert_eq!(names(diff), ["q.sql>q.sql:1"]);
+}
+
+#[test]
+fn a_hunk_is_found_by_its_text_on_either_side_whatever_its_header_says() {
+    for_seeds(|random| {
+        let old: Vec<_> = (0..random.usize(8..30)).map(|line| format!("line {line}")).collect();
+        let (at, removed, added) =
+            (random.usize(2..old.len() - 4), random.usize(0..3), random.usize(1..3));
+        let fresh: Vec<_> = (0..added).map(|line| format!("fresh {line}")).collect();
+        let new = [&old[..at], &fresh, &old[at + removed..]].concat();
+        let mark = |sign: &str, lines: &[String]| {
+            lines.iter().map(|line| format!("{sign}{line}\n")).collect::<String>()
+        };
+        let header = ["@@", "@@ -1,1 +90,7 @@", "@@ ... @@"][random.usize(..3)];
+        let diff = format!(
+            "--- a/f\n+++ b/f\n{header}\n{}{}{}{}\n",
+            mark(" ", &old[at - 2..at]),
+            mark("-", &old[at..at + removed]),
+            mark("+", &fresh),
+            mark(" ", &old[at + removed..][..1]),
+        );
+        let diff = if random.bool() { diff.replace('\n', "\r\n") } else { diff };
+        let file = &parse(&diff).unwrap()[0];
+        let (old, new) = (mark("", &old), mark("", &new));
+        let (before, after) = (place(file, &old), place(file, &new));
+        assert_eq!((before.applied, before.other), (false, new));
+        assert_eq!((after.applied, after.other), (true, old));
+        assert_eq!(after.touched, [LineRange { first: at as u32 + 1, last: (at + added) as u32 }]);
+    });
+}
+
+#[test]
+fn any_text_parses_or_is_refused_and_touches_only_real_lines() {
+    for_seeds(|random| {
+        let pieces = [
+            "diff --git ",
+            "--- ",
+            "+++ ",
+            "a/é",
+            "\"",
+            "\\3",
+            "/dev/null",
+            "@@",
+            " -1,2",
+            " +4294967295,0",
+            "\n",
+            "\n",
+            "\n+",
+            "\n-",
+            "\n ",
+            "x",
+            "\n--- a/f\n+++ b/f\n",
+        ];
+        for file in parse(&text_from(random, &pieces, 30)).unwrap_or_default() {
+            let text = text_from(random, &["x\n", "\n", "é\n"], 6);
+            let total = text.lines().count() as u32;
+            let placed = place(&file, &text);
+            assert!(
+                placed.touched.iter().all(|range| 1 <= range.first
+                    && range.first <= range.last
+                    && range.last <= total)
+            );
+        }
+    });
+}

@@ -1,0 +1,124 @@
+//! One pass over the text that finds where secrets are. Every range starts and ends beside ASCII.
+
+use super::{assignments, tokens};
+use memchr::memmem;
+use std::ops::Range;
+
+/// No vendor's token is shorter.
+const SHORTEST_TOKEN: usize = 14;
+/// A PEM block with no end line is followed this far at most.
+const LONGEST_KEY: usize = 16 * 1024;
+
+const WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0_u8;
+    while byte < 128 {
+        if let Some((_, [slot, ..])) = table.split_at_mut_checked(byte as usize) {
+            *slot = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
+        }
+        byte += 1;
+    }
+    table
+};
+
+pub fn is_word(byte: u8) -> bool {
+    WORD.get(usize::from(byte)) == Some(&true)
+}
+
+pub fn from(text: &[u8], start: usize) -> &[u8] {
+    text.get(start..).unwrap_or_default()
+}
+
+/// Where the run of bytes that `belongs` accepts ends.
+pub fn run_end(text: &[u8], start: usize, belongs: impl Fn(u8) -> bool) -> usize {
+    start + from(text, start).iter().take_while(|byte| belongs(**byte)).count()
+}
+
+pub fn secrets(text: &[u8]) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    let mut at = 0;
+    while let Some(&byte) = text.get(at) {
+        if !is_word(byte) {
+            // The letter of an escape such as `\n` does not start the next word.
+            let is_escape = byte == b'\\' && matches!(text.get(at + 1), Some(b'n' | b'r' | b't'));
+            at += 1 + usize::from(is_escape);
+            continue;
+        }
+        let end = run_end(text, at, is_word);
+        let word = text.get(at..end).unwrap_or_default();
+        let next = text.get(end).copied();
+        let token = (word.len() >= SHORTEST_TOKEN || next == Some(b'.'))
+            .then(|| tokens::find(text, at, word));
+        let secret = token.flatten().or_else(|| match (word, next) {
+            (b"-----BEGIN" | b"BEGIN", Some(b' ')) => private_key(text, end),
+            (b"Bearer" | b"bearer" | b"Basic", Some(b' ')) => credential(text, end + 1),
+            (_, Some(b':')) if from(text, end).starts_with(b"://") => in_url(text, end + 3),
+            (_, Some(b':')) if tokens::is_bot_id(word) => tokens::bot_secret(text, end + 1),
+            _ => assignments::value_of(text, at..end),
+        });
+        at = secret.as_ref().map_or(end, |secret| secret.end.max(end));
+        found.extend(secret);
+    }
+    found
+}
+
+/// The body of a PEM private key, whose label starts at `start`.
+fn private_key(text: &[u8], start: usize) -> Option<Range<usize>> {
+    let label_end = run_end(text, start, |byte| {
+        byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b' '
+    });
+    memmem::find(text.get(start..label_end)?, b"PRIVATE KEY")?;
+    let body = run_end(text, label_end, |byte| byte == b'-');
+    let rest = from(text, body);
+    let rest = rest.get(..LONGEST_KEY).unwrap_or(rest);
+    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=".contains(byte);
+    // Code that merely names the header has no long run of base64 after it.
+    let opening = rest.get(..400).unwrap_or(rest);
+    let end_line = memmem::find(rest, b"-----END");
+    let is_plain = |end: usize| {
+        rest.iter().take(end).all(|byte| is_base64(byte) || b"\\\r\n\t -".contains(byte))
+    };
+    let has_run = opening.split(|byte| !is_base64(byte)).any(|run| run.len() >= 32);
+    let length = match end_line {
+        Some(end) if has_run || (end > 4 && is_plain(end)) => end,
+        None if has_run => rest
+            .iter()
+            .take_while(|byte| is_base64(byte) || b"\\\r\n\t -:,\"'#*".contains(byte))
+            .count(),
+        _ => return None,
+    };
+    let inner = rest.get(..length)?;
+    let lead = inner.len() - inner.trim_ascii_start().len();
+    Some(body + lead..body + lead + inner.trim_ascii().len())
+}
+
+/// What follows `Bearer` or `Basic`, unless it is a word of a sentence.
+fn credential(text: &[u8], start: usize) -> Option<Range<usize>> {
+    let end = run_end(text, start, |byte| is_word(byte) || b"+/=.~".contains(&byte));
+    let value = text.get(start..end)?;
+    let is_opaque = value.iter().any(u8::is_ascii_digit)
+        || value.ends_with(b"=")
+        || tokens::looks_random(value);
+    (value.len() >= 12 && is_opaque).then_some(start..end)
+}
+
+/// The password of a URL whose authority starts at `start`, or the secret part of a webhook's path.
+fn in_url(text: &[u8], start: usize) -> Option<Range<usize>> {
+    let is_part = |byte: u8| byte.is_ascii_graphic() && !b"\"'`<>\\".contains(&byte);
+    let webhooks: [&[u8]; 3] = [
+        b"hooks.slack.com/services/",
+        b"discord.com/api/webhooks/",
+        b"discordapp.com/api/webhooks/",
+    ];
+    if let Some(hook) = webhooks.iter().find(|hook| from(text, start).starts_with(hook)) {
+        let path = start + hook.len()..run_end(text, start + hook.len(), |byte| {
+            is_word(byte) || byte == b'/'
+        });
+        return (path.len() >= 20).then_some(path);
+    }
+    let authority = text.get(start..run_end(text, start, |byte| is_part(byte) && byte != b'/'))?;
+    let user = authority.get(..memchr::memrchr(b'@', authority)?)?;
+    let colon = memchr::memchr(b':', user)?;
+    let password = from(user, colon + 1);
+    (!assignments::is_placeholder(password)).then_some(start + colon + 1..start + user.len())
+}

@@ -1,0 +1,206 @@
+//! A diff as targets: the definitions that it touches, and its changed lines.
+
+use super::read::{Wish, admit};
+use super::{Gathered, failed};
+use crate::code::diff::{Change, FileDiff, Placement, parse, place, widen};
+use crate::code::graph::Changed;
+use crate::code::{Extent, LineRange, Priority};
+use crate::policy::Redacted;
+use crate::review::{Origin, Source, SourceStatus};
+use crate::text::{self, line_to};
+use crate::{Athena, Error, ErrorKind, Result, limits, paths};
+
+/// One file's part of the diff, as the prompt shows it.
+pub struct ShownDiff {
+    pub path: String,
+    pub state: &'static str,
+    pub text: Redacted,
+}
+
+impl Gathered {
+    /// Takes in `diff`, and gives the code around it that should be read.
+    pub(super) async fn take_diff(&mut self, athena: &Athena, diff: &str) -> Result<Vec<Wish>> {
+        let files = parse(diff)?;
+        if files.len() > limits::TARGETS {
+            return Err(Error::limit(format!(
+                "A diff may touch at most {} files, and this touches {}",
+                limits::TARGETS,
+                files.len()
+            )));
+        }
+        let (mut wishes, mut texts) = (Vec::new(), Vec::new());
+        for file in &files {
+            match self.take_file(athena, file, &mut wishes).await {
+                Ok(shown) => texts.push(shown),
+                Err(error) => {
+                    self.sources.push(failed(athena, file.path(), &error, Some(Origin::Diff)))
+                }
+            }
+        }
+        // The diff may take half of the budget. Short parts go first, and what they leave goes to the long.
+        let mut by_size: Vec<_> = texts.iter_mut().collect();
+        by_size.sort_by_key(|shown| shown.text.as_str().len());
+        let mut room = self.budget / 2;
+        for (left, shown) in (1..=by_size.len()).rev().zip(by_size) {
+            let cut = shown.text.as_str().len() > room / left;
+            shown.text.truncate(room / left);
+            room -= shown.text.as_str().len();
+            self.budget -= shown.text.as_str().len();
+            let is_listed = wishes
+                .iter()
+                .any(|wish| paths::inside(self.project.root(), &wish.name) == Some(&shown.path));
+            if cut || !is_listed {
+                let status = if cut { SourceStatus::Trimmed } else { SourceStatus::Read };
+                let reason = if cut {
+                    "its part of the diff is over the budget (ATHENA_CODE_TOKENS)"
+                } else {
+                    shown.state
+                };
+                let source =
+                    Source::new(athena.redactor.clean(&shown.path), status, Some(Origin::Diff));
+                self.sources.push(Source { reason: Some(reason.into()), ..source });
+            }
+        }
+        self.diffs = texts;
+        Ok(wishes)
+    }
+
+    async fn take_file(
+        &mut self,
+        athena: &Athena,
+        file: &FileDiff,
+        wishes: &mut Vec<Wish>,
+    ) -> Result<ShownDiff> {
+        let root = self.project.root().to_owned();
+        let admitted = |name: &Option<String>| {
+            name.as_ref()
+                .map(|name| admit(athena, &self.project, &paths::join(&root, name)))
+                .transpose()
+        };
+        let (old_path, new_path) = (admitted(&file.old_path)?, admitted(&file.new_path)?);
+        let path = new_path.clone().or(old_path.clone()).unwrap_or_default();
+        let renamed_from = old_path.clone().filter(|old| *old != path);
+        let mut on_disk = self.text_of(&path).await?.map(|text| (path.clone(), text));
+        if let Some(old) = renamed_from.as_ref().filter(|_| on_disk.is_none()) {
+            on_disk = self.text_of(old).await?.map(|text| (old.clone(), text));
+        }
+        let mut wish = |path: &str, range, excerpt| {
+            let wish = Wish::new(
+                paths::join(&root, path),
+                Extent::Lines(range),
+                Priority::Critical,
+                Some(Origin::Diff),
+            );
+            wishes.push(Wish { excerpt, ..wish });
+        };
+        let mut changed = Changed { path: path.clone(), ..Changed::default() };
+        let (state, text) = match (&old_path, &new_path, on_disk) {
+            (None, _, on_disk) => {
+                let from_diff =
+                    (!file.hunks.is_empty()).then(|| file.text_without(Change::Removed));
+                changed.before = Some(String::new());
+                changed.after = from_diff.clone().or(on_disk.map(|(_, text)| text));
+                wish(&path, LineRange::ALL, from_diff.map(|text| (1, text)));
+                ("a new file, shown whole", String::new())
+            }
+            (_, None, on_disk) => {
+                changed.before = Some(
+                    on_disk.map_or_else(|| file.text_without(Change::Added), |(_, text)| text),
+                );
+                changed.after = Some(String::new());
+                ("the file is deleted", hunks(file, None))
+            }
+            (_, _, None) => (
+                "the file itself could not be read, so only its hunks are shown",
+                hunks(file, None),
+            ),
+            (_, _, Some((found_at, current))) => {
+                let placed = place(file, &current);
+                let definitions =
+                    athena.graph.definitions(&found_at, &current).await.unwrap_or_default();
+                widen(&placed.touched, &definitions)
+                    .into_iter()
+                    .for_each(|range| wish(&found_at, range, None));
+                let shown = hunks(file, Some(&placed));
+                let lost = placed.starts.iter().filter(|start| start.is_none()).count();
+                if lost > 0 {
+                    let lost = text::count(lost, "hunk");
+                    self.warnings.push(athena.redactor.clean(&format!("{lost} of the diff did not match {found_at}, so the code around is not shown.")));
+                }
+                (changed.path, changed.lines) = (
+                    found_at,
+                    placed.touched.iter().map(|range| (range.first, range.last)).collect(),
+                );
+                let (before, after) =
+                    if placed.applied { (placed.other, current) } else { (current, placed.other) };
+                (changed.before, changed.after) = (Some(before), Some(after));
+                let state = match placed.applied {
+                    _ if file.hunks.is_empty() => {
+                        "no line of it changes: it is renamed, binary or of another mode"
+                    }
+                    _ if lost == file.hunks.len() => "the hunks do not match the file",
+                    true => "already applied: the file is shown after the change",
+                    false => "not applied yet: the file is shown before the change",
+                };
+                (state, shown)
+            }
+        };
+        let mut header = String::new();
+        if let Some(old) = renamed_from {
+            header = format!("@@ renamed from {old}\n");
+            if changed.path != old {
+                // Whatever still imports the old name is broken, as if that file were deleted.
+                self.changes.push(Changed {
+                    path: old,
+                    before: changed.before.clone(),
+                    after: Some(String::new()),
+                    ..Changed::default()
+                });
+            }
+        }
+        self.changes.push(changed);
+        Ok(ShownDiff { path, state, text: athena.redactor.redact(&(header + &text)) })
+    }
+
+    /// A file's text, or `None` if it is missing, binary or too large to hold. A refusal is an error.
+    async fn text_of(&self, path: &str) -> Result<Option<String>> {
+        match async { self.project.read(&self.project.locate_from_root(path).await?).await }.await {
+            Ok(whole) => Ok(Some(whole.text).filter(|text| !text.contains('\0'))),
+            Err(error) if error.kind == ErrorKind::Refused => Err(error),
+            Err(_) => Ok(None),
+        }
+    }
+}
+
+/// The changed lines. Context is left out where the file's own lines are shown.
+fn hunks(file: &FileDiff, placed: Option<&Placement>) -> String {
+    let out = &mut String::new();
+    for (index, hunk) in file.hunks.iter().enumerate() {
+        let start = placed.and_then(|placed| *placed.starts.get(index)?);
+        let absent = if placed.is_some_and(|placed| placed.applied) {
+            Change::Removed
+        } else {
+            Change::Added
+        };
+        let mut line = start.unwrap_or_default();
+        if start.is_none() {
+            line_to!(out, "@@");
+        }
+        for run in hunk.lines.chunk_by(|a, b| (a.0 == Change::Kept) == (b.0 == Change::Kept)) {
+            let is_context = run.first().is_some_and(|(change, _)| *change == Change::Kept);
+            if start.is_some() && !is_context {
+                line_to!(out, "@@ line {line}");
+            }
+            for (change, text) in run {
+                line += u32::from(*change != absent);
+                match change {
+                    Change::Kept if start.is_some() => {}
+                    Change::Kept => line_to!(out, " {text}"),
+                    Change::Added => line_to!(out, "+{text}"),
+                    Change::Removed => line_to!(out, "-{text}"),
+                }
+            }
+        }
+    }
+    std::mem::take(out)
+}

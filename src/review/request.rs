@@ -1,0 +1,216 @@
+//! What the five reviews are asked, with their differences ironed out.
+
+use crate::code::Target;
+use crate::policy::{Redacted, Redactor};
+use crate::{Error, Result, limits, text};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+const DEFAULT_MAX_FACTS: u32 = 20;
+/// A longer text in a stored request is cut: a session is a history, not a copy of the code.
+const STORED_TEXT_BYTES: usize = 16 * 1024;
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ProjectContext {
+    /// Absolute folder, or github:owner/repo@ref
+    pub project_root: Option<String>,
+    #[serde(default)]
+    pub analysis_targets: Vec<Target>,
+    /// Unified diff
+    pub diff: Option<String>,
+    #[cfg_attr(test, schemars(skip))]
+    pub working_directory: Option<String>,
+    #[serde(default)]
+    #[cfg_attr(test, schemars(skip))]
+    pub files_to_analyze: Vec<String>,
+}
+
+/// Declares a review tool's arguments: its own, then those that all five share.
+macro_rules! review_args {
+    (pub struct $name:ident { $($own:tt)* }) => {
+        #[derive(Clone, Debug, Default, serde::Deserialize, serde::Serialize)]
+        #[serde(rename_all = "camelCase")]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
+        pub struct $name {
+            $($own)*
+            pub project_context: Option<$crate::review::ProjectContext>,
+            pub project_background: Option<String>,
+            pub session_id: Option<String>,
+            pub provider: Option<String>,
+            /// For second opinions
+            #[serde(default)]
+            pub providers: Vec<String>,
+            pub max_facts: Option<u32>,
+            /// A pending result's handle
+            pub resume: Option<String>,
+        }
+
+        impl $name {
+            /// Moves the shared arguments into a request that has no subject yet.
+            fn request(&mut self) -> $crate::review::Request {
+                $crate::review::Request {
+                    arguments: serde_json::to_value(&*self).unwrap_or_default(),
+                    project: self.project_context.take().unwrap_or_default(),
+                    background: self.project_background.take().unwrap_or_default(),
+                    session_id: self.session_id.take(),
+                    providers: self.provider.take().into_iter().chain(self.providers.drain(..)).collect(),
+                    max_facts: self.max_facts,
+                    resume: self.resume.take(),
+                    ..Default::default()
+                }
+            }
+        }
+    };
+}
+pub(crate) use review_args;
+
+#[derive(Debug, Default)]
+pub struct Request {
+    /// Labelled texts that say what is to be judged, most telling first. None is blank.
+    pub subject: Vec<(&'static str, String)>,
+    /// Labelled texts that only give the circumstances.
+    pub circumstances: Vec<(&'static str, String)>,
+    /// Files that the change touches, which may not exist yet.
+    pub files: Vec<String>,
+    pub background: String,
+    pub project: ProjectContext,
+    pub session_id: Option<String>,
+    pub providers: Vec<String>,
+    pub max_facts: Option<u32>,
+    pub resume: Option<String>,
+    /// The arguments as they were given.
+    pub arguments: Value,
+}
+
+/// The texts of a request, fit for a prompt.
+pub struct Brief {
+    pub background: Redacted,
+    pub texts: Vec<(&'static str, Redacted)>,
+    /// The subject on one line.
+    pub headline: String,
+    /// The subject whole, for finding the code and decisions that it names.
+    pub plan: String,
+}
+
+fn filled(label: &'static str, text: Option<String>) -> Option<(&'static str, String)> {
+    text.filter(|text| !text.trim().is_empty()).map(|text| (label, text))
+}
+
+/// A list as lines, for `about` and `given`.
+pub fn bullets(items: &[String]) -> Option<String> {
+    Some(
+        items
+            .iter()
+            .filter(|item| !item.trim().is_empty())
+            .map(|item| format!("- {item}\n"))
+            .collect(),
+    )
+}
+
+/// The word by which a choice is named in JSON.
+pub fn word(choice: Option<impl Serialize>) -> Option<String> {
+    choice.map(|choice| text::json(&choice).trim_matches('"').to_owned())
+}
+
+impl Request {
+    pub fn about(mut self, label: &'static str, text: Option<String>) -> Self {
+        self.subject.extend(filled(label, text));
+        self
+    }
+
+    pub fn given(mut self, label: &'static str, text: Option<String>) -> Self {
+        self.circumstances.extend(filled(label, text));
+        self
+    }
+
+    pub fn touching(self, files: Vec<String>) -> Self {
+        Self { files, ..self }.listing_files()
+    }
+
+    fn listing_files(self) -> Self {
+        let files = bullets(&self.files);
+        self.given("Files that the change touches", files)
+    }
+
+    pub fn max_facts(&self) -> usize {
+        self.max_facts.unwrap_or(DEFAULT_MAX_FACTS) as usize
+    }
+
+    /// Refuses what cannot be reviewed, and drops the blanks that clients send for "not given".
+    pub(super) fn check(&mut self, subject_field: &str) -> Result<()> {
+        let project = &mut self.project;
+        for text in [
+            &mut self.session_id,
+            &mut project.project_root,
+            &mut project.working_directory,
+            &mut project.diff,
+        ] {
+            text.take_if(|text| text.trim().is_empty());
+        }
+        let mut seen = std::collections::BTreeSet::new();
+        self.providers = self.providers.iter().map(|name| name.trim().to_lowercase()).collect();
+        self.providers.retain(|name| !name.is_empty() && seen.insert(name.clone()));
+
+        if self.subject.is_empty() && project.diff.is_none() {
+            return Err(Error::invalid(format!(
+                "{subject_field} is required, and must not be blank"
+            )));
+        }
+        let targets =
+            project.analysis_targets.len() + project.files_to_analyze.len() + self.files.len();
+        if targets > limits::TARGETS {
+            return Err(Error::limit(format!(
+                "A review takes at most {} targets, and this has {targets}",
+                limits::TARGETS
+            )));
+        }
+        let texts = self.subject.iter().chain(&self.circumstances).map(|(_, text)| text.len());
+        if texts.sum::<usize>() + self.background.len() > limits::SUBJECT_BYTES {
+            return Err(Error::limit(
+                "The texts of a review are over 1 MiB together. Pass code as targets, which are fitted to the budget",
+            ));
+        }
+        Ok(())
+    }
+
+    pub(super) fn brief(&self, redactor: &Redactor) -> Brief {
+        let all = self.subject.iter().chain(&self.circumstances);
+        let texts: Vec<_> =
+            all.map(|(label, text)| (*label, redactor.redact(&text::unix_lines(text)))).collect();
+        let subject: Vec<_> =
+            texts.iter().take(self.subject.len()).map(|(_, text)| text.as_str()).collect();
+        let (headline, plan) =
+            (text::brief(subject.first().unwrap_or(&"A diff"), 160), subject.join("\n"));
+        Brief { background: redactor.redact(&self.background), texts, headline, plan }
+    }
+
+    /// The arguments as a session keeps them: redacted, without inline files or empty fields.
+    pub(super) fn into_stored(mut self, redactor: &Redactor) -> Value {
+        let mut waiting = vec![&mut self.arguments];
+        while let Some(value) = waiting.pop() {
+            match value {
+                Value::Object(fields) => {
+                    let is_empty = |value: &Value| {
+                        value.is_null() || value.as_array().is_some_and(Vec::is_empty)
+                    };
+                    fields.retain(|name, value| {
+                        !is_empty(value)
+                            && !["sessionId", "provider", "content"].contains(&name.as_str())
+                    });
+                    waiting.extend(fields.values_mut());
+                }
+                Value::Array(items) => waiting.extend(items),
+                Value::String(text) => {
+                    *text = redactor.clean(text::prefix(text, 2 * STORED_TEXT_BYTES));
+                    if text.len() > STORED_TEXT_BYTES {
+                        *text = format!("{}… [cut]", text::prefix(text, STORED_TEXT_BYTES));
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.arguments
+    }
+}
