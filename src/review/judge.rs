@@ -139,7 +139,7 @@ impl Hearing<'_> {
             let reply = match parsed.take() {
                 Some((text, reply)) if text == answer.text => reply,
                 _ => reply::read(self.kind, &answer.text, may_ask)
-                    .map_err(|why| Error::provider(format!("The reply is unreadable: {why}")))?,
+                    .map_err(Error::provider)?,
             };
             Ok((answer, reply))
         };

@@ -37,6 +37,10 @@ pub struct Reply {
 
 /// The error says why the reply is unreadable. `may_ask` allows one that holds only `needs`.
 pub fn read(kind: &Kind, text: &str, may_ask: bool) -> Result<Reply, String> {
+    find(kind, text, may_ask).map_err(|why| format!("the reply is unreadable: {why}"))
+}
+
+fn find(kind: &Kind, text: &str, may_ask: bool) -> Result<Reply, String> {
     // A reasoning model's notes may hold drafts of the answer.
     let answer = text
         .trim_start()

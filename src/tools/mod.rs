@@ -6,6 +6,7 @@ pub mod memory;
 mod registry;
 pub mod review;
 pub mod session;
+pub mod think;
 
 pub use arguments::{from_loose_json, require_text};
 pub use registry::{Entry, all, enabled};

@@ -1,6 +1,6 @@
 //! The tools by name, as MCP and the command line reach them.
 
-use super::{Spec, Tool, admin, from_loose_json, memory, review};
+use super::{Spec, Tool, admin, from_loose_json, memory, review, think};
 use crate::config::Reader;
 use crate::mcp::{ServerInfo, Service, ToolResult};
 use crate::{Athena, Call, Result, text};
@@ -53,7 +53,7 @@ impl Entry {
 
 /// Every tool, in the order of `tools/list`.
 pub fn all() -> impl Iterator<Item = &'static Entry> {
-    [review::TOOLS, admin::TOOLS, memory::TOOLS].into_iter().flatten()
+    [review::TOOLS, think::TOOLS, admin::TOOLS, memory::TOOLS].into_iter().flatten()
 }
 
 /// The tools that `ATHENA_TOOLS` selects.
