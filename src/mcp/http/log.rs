@@ -1,0 +1,96 @@
+//! Structured logs. A line holds only Athena's own words, numbers and the caller's name.
+
+use crate::host::{Clock, Timestamp};
+use crate::mcp::{ServerInfo, Service, ToolResult};
+use crate::{Athena, Call, Result};
+use async_trait::async_trait;
+use serde_json::{Value, json};
+use std::rc::Rc;
+
+type Sink = dyn Fn(&str);
+
+/// Takes lines of JSON, without their line ends. The default drops them.
+#[derive(Clone, Default)]
+pub struct Log(Option<Rc<Sink>>);
+
+impl Log {
+    pub fn to(sink: impl Fn(&str) + 'static) -> Self {
+        Self(Some(Rc::new(sink)))
+    }
+
+    pub(super) fn write(&self, line: impl FnOnce() -> Value) {
+        if let Some(sink) = &self.0 {
+            sink(&line().to_string());
+        }
+    }
+
+    pub(super) fn refused(&self, clock: &dyn Clock, status: u16, caller: Option<&str>) {
+        self.write(|| {
+            let time = clock.now().to_string();
+            json!({"time": time, "event": "refused", "status": status, "caller": caller})
+        });
+    }
+}
+
+/// Athena's tools, with a line for each call however it ends.
+pub(super) struct Logged {
+    pub athena: Rc<Athena>,
+    pub log: Log,
+}
+
+struct Line<'a> {
+    service: &'a Logged,
+    caller: Option<&'a str>,
+    tool: &'static str,
+    started: Timestamp,
+    outcome: &'static str,
+}
+
+impl Drop for Line<'_> {
+    fn drop(&mut self) {
+        self.service.log.write(|| {
+            let now = self.service.athena.host.clock.now();
+            json!({
+                "time": now.to_string(),
+                "event": "call",
+                "caller": self.caller,
+                "tool": self.tool,
+                "outcome": self.outcome,
+                "ms": now.0.saturating_sub(self.started.0),
+            })
+        });
+    }
+}
+
+#[async_trait(?Send)]
+impl Service for Logged {
+    fn info(&self) -> ServerInfo {
+        self.athena.info()
+    }
+
+    fn tools(&self) -> String {
+        self.athena.tools()
+    }
+
+    async fn call(self: Rc<Self>, name: &str, arguments: Value, call: &Call) -> Option<ToolResult> {
+        let mut tools = self.athena.config.tools.iter().map(|tool| tool.spec.name);
+        let mut line = Line {
+            tool: tools.find(|tool| *tool == name)?,
+            service: &self,
+            caller: call.caller.name.as_deref(),
+            started: self.athena.host.clock.now(),
+            outcome: "cancelled",
+        };
+        let result = self.athena.clone().call(name, arguments, call).await?;
+        line.outcome = if result.is_error { "error" } else { "ok" };
+        Some(result)
+    }
+
+    fn resources(&self) -> Option<String> {
+        self.athena.resources()
+    }
+
+    async fn read_resource(self: Rc<Self>, uri: &str, call: &Call) -> Option<Result<String>> {
+        self.athena.clone().read_resource(uri, call).await
+    }
+}
