@@ -3,6 +3,7 @@
 use super::{Shell, usage};
 use crate::config::with_env_file;
 use crate::host::IoErrorKind;
+use crate::mcp::Service;
 use crate::mcp::http::{Endpoint, Log, Options, is_loopback};
 use crate::{Athena, Error, Result, limits, paths, text};
 use lexopt::{Arg, Parser, ValueExt};
@@ -39,10 +40,21 @@ pub async fn run(shell: &Shell, parser: &mut Parser) -> Result<u8> {
     if !flags.http && !flags.sse {
         return Err(usage("--host, --port and --no-auth need --http or --sse"));
     }
-    listen(shell, flags).await
+    listen(shell, flags, None).await
 }
 
-async fn listen(shell: &Shell, flags: Flags) -> Result<u8> {
+/// Serves a plugin's tools as `athena serve --http` serves Athena's, with the same tokens.
+pub async fn serve_http(
+    shell: &Shell,
+    host: &str,
+    port: u16,
+    service: Rc<dyn Service>,
+) -> Result<u8> {
+    let flags = Flags { host: Some(host.to_owned()), port: Some(port), ..Flags::default() };
+    listen(shell, flags, Some(service)).await
+}
+
+async fn listen(shell: &Shell, flags: Flags, service: Option<Rc<dyn Service>>) -> Result<u8> {
     let host = flags.host.as_deref().unwrap_or("127.0.0.1").trim_matches(['[', ']']);
     let loopback = is_loopback(host);
     if host.trim().is_empty() {
@@ -54,6 +66,7 @@ async fn listen(shell: &Shell, flags: Flags) -> Result<u8> {
     let listener = shell.listener.as_ref();
     let listener = listener.ok_or_else(|| Error::config("this host cannot listen on a port"))?;
     let (athena, own_token) = start(shell, flags.no_auth).await?;
+    let name = service.as_deref().unwrap_or(athena.as_ref()).info().name;
     let terminal = shell.terminal.clone();
     let options = Options {
         loopback,
@@ -61,6 +74,7 @@ async fn listen(shell: &Shell, flags: Flags) -> Result<u8> {
         sse: flags.sse,
         patience: athena.config.patience,
         log: Log::to(move |line| terminal.log(&format!("{line}\n"))),
+        service,
         shared_limit: None,
     };
     let port = flags.port.unwrap_or(DEFAULT_PORT);
@@ -71,7 +85,7 @@ async fn listen(shell: &Shell, flags: Flags) -> Result<u8> {
         true => format!("http://[{host}]:{port}"),
         false => format!("http://{host}:{port}"),
     };
-    let mut greeting = format!("Athena is listening on {origin}/mcp\n");
+    let mut greeting = format!("{name} is listening on {origin}/mcp\n");
     if flags.sse {
         greeting += &format!("The older SSE transport is at {origin}/sse\n");
     }
@@ -81,7 +95,7 @@ async fn listen(shell: &Shell, flags: Flags) -> Result<u8> {
     if let Some((token, path)) = own_token {
         let headers = json!({"Authorization": format!("Bearer {token}")});
         let entry = json!({"type": "http", "url": format!("{origin}/mcp"), "headers": headers});
-        let entry = json!({"mcpServers": {"athena": entry}});
+        let entry = json!({"mcpServers": {name: entry}});
         greeting += &format!("Its token is kept in {path}. The entry for a client:\n{entry:#}\n");
     }
     shell.terminal.log(&greeting);

@@ -1,11 +1,12 @@
-//! Passes the requests of a JavaScript server to the core's endpoint.
+//! Passes the requests of a JavaScript server to the core's endpoint. `pkg/listener.d.ts` describes
+//! that server.
 
 use crate::bridge::{Chunks, Source, from_json, settled};
 use async_trait::async_trait;
-use athena::host::{Headers, IoResult, Tasks, read_body};
+use athena::host::{Headers, IoResult, Response, Tasks, read_body};
 use athena::mcp::http::{Endpoint, Incoming, Listener};
 use athena::text;
-use futures_util::future::{FutureExt, LocalBoxFuture, abortable};
+use futures_util::future::{AbortHandle, FutureExt, LocalBoxFuture, abortable};
 use futures_util::stream::StreamExt;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -24,27 +25,65 @@ extern "C" {
         handler: JsValue,
     ) -> Result<JsValue, JsValue>;
 
-    /// One request and its response, as `pkg/node/listener.js` describes.
-    type JsExchange;
+    /// One request and its response.
+    pub type JsExchange;
     #[wasm_bindgen(method, catch)]
     fn body(this: &JsExchange) -> Result<Source, JsValue>;
     #[wasm_bindgen(method, catch)]
-    fn head(this: &JsExchange, status: u16, headers: &str) -> Result<JsValue, JsValue>;
+    fn respond(this: &JsExchange, head: &str, whole: Option<&[u8]>) -> Result<(), JsValue>;
     #[wasm_bindgen(method, catch)]
     fn write(this: &JsExchange, bytes: &[u8]) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
-    fn end(this: &JsExchange, bytes: &[u8]) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method)]
-    fn fail(this: &JsExchange);
+    fn end(this: &JsExchange, failed: bool) -> Result<(), JsValue>;
 }
 
 /// The work on one request. Freeing it drops whatever is left of that.
-#[wasm_bindgen(skip_typescript)]
-pub struct Running(futures_util::future::AbortHandle);
+#[wasm_bindgen]
+pub struct Running(AbortHandle);
+
+impl Running {
+    pub fn spawn(work: LocalBoxFuture<'static, ()>) -> Self {
+        let (work, handle) = abortable(work);
+        spawn_local(work.map(drop));
+        Self(handle)
+    }
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
         self.0.abort();
+    }
+}
+
+impl JsExchange {
+    /// Hands the request to `handle`, and sends its response.
+    pub async fn serve(
+        self,
+        head: String,
+        tasks: Rc<dyn Tasks>,
+        handle: impl AsyncFnOnce(Incoming) -> Response,
+    ) {
+        let exchange = async {
+            let (method, target, address, headers) = from_json(&head)?;
+            let (headers, body) = (Headers(headers), Chunks::open(self.body())?.into_body());
+            let request = Incoming { method, target, headers, body, address, tasks: Some(tasks) };
+            self.send(handle(request).await).await
+        };
+        // It fails only once the client has gone.
+        let _ = self.end(exchange.await.is_err());
+    }
+
+    async fn send(&self, mut response: Response) -> IoResult<()> {
+        let head = text::json(&(response.status, &response.headers.0));
+        let respond = |whole| self.respond(&head, whole).map_err(crate::bridge::io_error);
+        if response.headers.get("content-length").is_some() {
+            return respond(read_body(response.body, usize::MAX).await?.as_deref());
+        }
+        respond(None)?;
+        while let Some(chunk) = response.body.next().await {
+            settled(self.write(&chunk?)).await?;
+        }
+        Ok(())
     }
 }
 
@@ -55,15 +94,10 @@ pub fn connect(listener: JsValue) -> Option<Rc<dyn Listener>> {
 #[async_trait(?Send)]
 impl Listener for JsListener {
     async fn listen(&self, host: &str, port: u16, endpoint: Rc<Endpoint>) -> IoResult<u16> {
-        let handler = Closure::<Handler>::new(move |exchange: JsExchange, head: String| {
+        let handler = Closure::<Handler>::new(move |exchange: JsExchange, head| {
             let endpoint = endpoint.clone();
-            let (work, handle) = abortable(async move {
-                if serve(&endpoint, &exchange, &head).await.is_err() {
-                    exchange.fail();
-                }
-            });
-            spawn_local(work.map(drop));
-            Running(handle)
+            let handle = async move |request| endpoint.handle(request).await;
+            Running::spawn(exchange.serve(head, Rc::new(Detached), handle).boxed_local())
         });
         let bound = settled(self.start(host, port, handler.into_js_value())).await?;
         Ok(bound.as_f64().map_or(port, |port| port as u16))
@@ -76,21 +110,4 @@ impl Tasks for Detached {
     fn spawn(&self, task: LocalBoxFuture<'static, ()>) {
         spawn_local(task);
     }
-}
-
-async fn serve(endpoint: &Endpoint, exchange: &JsExchange, head: &str) -> IoResult<()> {
-    let (method, target, address, headers) = from_json(head)?;
-    let (headers, body) = (Headers(headers), Chunks::open(exchange.body())?.into_body());
-    let request =
-        Incoming { method, target, headers, body, address, tasks: Some(Rc::new(Detached)) };
-    let mut response = endpoint.handle(request).await;
-    settled(exchange.head(response.status, &text::json(&response.headers.0))).await?;
-    if response.headers.get("content-length").is_none() {
-        while let Some(chunk) = response.body.next().await {
-            settled(exchange.write(&chunk?)).await?;
-        }
-        return settled(exchange.end(&[])).await.map(drop);
-    }
-    let whole = read_body(response.body, usize::MAX).await?.unwrap_or_default();
-    settled(exchange.end(&whole)).await.map(drop)
 }

@@ -33,7 +33,8 @@ impl Endpoint {
     pub fn new(athena: Rc<Athena>, options: Options) -> Rc<Self> {
         let log = if athena.config.http.log { options.log } else { Log::default() };
         Rc::new(Self {
-            service: Rc::new(Logged { athena: athena.clone(), log: log.clone() }),
+            service: (options.service)
+                .unwrap_or_else(|| Rc::new(Logged { athena: athena.clone(), log: log.clone() })),
             patience: options.patience,
             calls: Rc::default(),
             loopback: options.loopback,

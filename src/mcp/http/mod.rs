@@ -20,6 +20,7 @@ pub use origin::is_loopback;
 pub use rate::SharedLimit;
 pub use settings::{SETTINGS, Settings};
 
+use super::Service;
 use crate::host::{Body, Headers, IoResult, Tasks};
 use async_trait::async_trait;
 use std::{rc::Rc, time::Duration};
@@ -51,6 +52,8 @@ pub struct Options {
     /// See `Call::patience`.
     pub patience: Option<Duration>,
     pub log: Log,
+    /// Serves a plugin's tools in place of Athena's.
+    pub service: Option<Rc<dyn Service>>,
     pub shared_limit: Option<Rc<dyn SharedLimit>>,
 }
 
