@@ -2,10 +2,12 @@
 
 mod ignore;
 
+pub use ignore::Ignore;
+
 use crate::host::{Clock, FileKind, Files, Metadata, Timestamp};
 use crate::policy::is_credential_file;
 use crate::{limits::MIB, text};
-use ignore::Ignore;
+
 use std::{collections::VecDeque, rc::Rc, time::Duration};
 
 pub const MOST_FILES: usize = 200_000;
