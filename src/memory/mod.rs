@@ -1,22 +1,109 @@
-//! The project's decisions, kept as Markdown.
+//! The project's decisions, kept as Markdown. It knows nothing of what a review is.
 
-use crate::config::{Config, Reader, Setting};
-use crate::host::{Host, Place};
+mod day;
+mod excerpt;
+mod front_matter;
+mod fusion;
+mod index;
+mod journal;
+pub mod layout;
+mod log;
+mod note;
+mod rank;
+mod recall;
+mod scan;
+mod search;
+mod settings;
+mod shelf;
+mod stored;
+#[cfg(test)]
+mod tests;
+mod triple_lock;
+mod vocabulary;
+mod words;
+mod workspace;
 
-pub const SETTINGS: &[Setting] = &[];
+pub use fusion::Hit;
+pub use journal::Tail;
+pub use log::LocalTime;
+pub use recall::Decision;
+pub use search::Search;
+pub use settings::{SETTINGS, Settings};
+pub use shelf::Shelf;
+pub use triple_lock::Steps;
 
-pub struct Settings {}
+use crate::code::Project;
+use crate::config::Config;
+use crate::host::Host;
+use crate::policy::Caller;
+use crate::{Athena, ErrorKind, Result, paths};
+use scan::Scope;
+use workspace::Workspace;
 
-impl Settings {
-    pub fn read(_reader: &mut Reader, _place: &Place) -> Self {
-        Self {}
+pub struct Memory {
+    pub triple_lock: triple_lock::TripleLock,
+    recent: shelf::Recent,
+}
+
+impl Memory {
+    pub fn new(host: &Host, config: &Config) -> Self {
+        Self {
+            triple_lock: triple_lock::TripleLock::new(host, config.home.clone()),
+            recent: shelf::Recent::default(),
+        }
+    }
+
+    /// The recorded decisions that bear on `query`, redacted and best first. `project` is a folder
+    /// on this machine. Without one they come from where `quicksave` would save.
+    pub async fn recall(
+        &self,
+        athena: &Athena,
+        caller: &Caller,
+        project: Option<&Project>,
+        query: &str,
+        limit: usize,
+    ) -> Result<Vec<Decision>> {
+        let mut decisions = Vec::new();
+        let shelves = shelves(athena, caller, project).await?;
+        for shelf in &shelves {
+            let index = shelf.index(athena, Scope::Decisions).await?;
+            let is_elsewhere = project.is_some_and(|project| project.root() != shelf.name());
+            for (mut decision, bearing) in
+                recall::recall(&index.borrow(), &athena.redactor, query, limit)
+            {
+                if is_elsewhere && matches!(shelf, Shelf::Folder(_)) {
+                    decision.file = paths::join(shelf.name(), &decision.file);
+                }
+                decisions.push((decision, bearing));
+            }
+        }
+        if shelves.len() > 1 {
+            // Ranks in two indexes cannot be compared.
+            decisions.sort_by(|a, b| b.1.total_cmp(&a.1));
+        }
+        Ok(decisions.into_iter().map(|(decision, _)| decision).take(limit).collect())
     }
 }
 
-pub struct Memory {}
-
-impl Memory {
-    pub fn new(_host: &Host, _config: &Config) -> Self {
-        Self {}
+/// Where a review looks: its project's workspace, and `ATHENA_ROOT`.
+async fn shelves(
+    athena: &Athena,
+    caller: &Caller,
+    project: Option<&Project>,
+) -> Result<Vec<Shelf>> {
+    match (&athena.host.files, project) {
+        (Some(_), _) if !athena.config.read_files => Ok(Vec::new()),
+        (None, _) if athena.host.store.is_none() => Ok(Vec::new()),
+        (Some(files), Some(project)) => {
+            let own = Workspace::around(athena, files, caller, project.root()).await;
+            let configured =
+                Workspace::configured(athena, files).await?.filter(|other| other.root != own.root);
+            Ok([own].into_iter().chain(configured).map(Shelf::Folder).collect())
+        }
+        _ => match Shelf::open(athena, caller, None).await {
+            // The working directory is no workspace, so there is nothing to recall.
+            Err(error) if error.kind == ErrorKind::InvalidArgument => Ok(Vec::new()),
+            opened => Ok(vec![opened?]),
+        },
     }
 }

@@ -1,19 +1,62 @@
 //! The memory and permission tools.
 
+mod governance;
+mod health;
+mod paths;
+mod permissions;
+mod resources;
+mod save;
+mod search;
+mod session;
+
+pub use governance::GovernanceStatus;
+pub use health::HealthCheck;
+pub use paths::ListMemoryPaths;
+pub use permissions::{PermissionStatus, SetSecretMode};
+pub use resources::{read_resource, resources};
+pub use save::Quicksave;
+pub use search::SmartSearch;
+pub use session::RecallSession;
+
 use super::Entry;
-use crate::{Athena, Call, Result};
-use std::rc::Rc;
+use crate::Athena;
+use crate::memory::LocalTime;
+use serde::{Deserialize, Serialize};
 
-pub const TOOLS: &[Entry] = &[];
+pub const TOOLS: &[Entry] = &[
+    Entry::of::<SmartSearch>(),
+    Entry::of::<Quicksave>(),
+    Entry::of::<RecallSession>(),
+    Entry::of::<ListMemoryPaths>(),
+    Entry::of::<HealthCheck>(),
+    Entry::of::<GovernanceStatus>(),
+    Entry::of::<PermissionStatus>(),
+    Entry::of::<SetSecretMode>(),
+];
 
-pub fn resources(_athena: &Athena) -> Option<String> {
-    None
+/// What a public tool shows in secret mode in place of a path or an error.
+const HIDDEN: &str = "[REDACTED]";
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct WorkspaceArgs {
+    pub project_root: Option<String>,
 }
 
-pub async fn read_resource(
-    _athena: &Rc<Athena>,
-    _uri: &str,
-    _call: &Call,
-) -> Option<Result<String>> {
-    None
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct NoArgs {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Outcome {
+    Ok,
+    Error,
+}
+
+/// Local time, with its offset.
+fn timestamp(athena: &Athena) -> String {
+    LocalTime::now(athena.host.clock.as_ref()).iso()
 }

@@ -1,0 +1,45 @@
+use crate::config::{Reader, Setting, absolute_path};
+use crate::host::Place;
+use crate::paths;
+
+pub const SETTINGS: &[Setting] = &[
+    Setting {
+        name: "ATHENA_ROOT",
+        default: "found from the project or the working directory",
+        about: "The memory workspace. Reviews recall from it as well as from their own project.",
+    },
+    Setting {
+        name: "ATHENA_DECISION_DIRS",
+        default: "none",
+        about: "Further folders of decision records, relative to the workspace and separated by commas.",
+    },
+    Setting {
+        name: "ATHENA_SECRET_MODE",
+        default: "`false`",
+        about: "`true` keeps secret mode on, whatever a call says. On the Worker it is the only switch.",
+    },
+];
+
+pub struct Settings {
+    pub root: Option<String>,
+    pub decision_dirs: Vec<String>,
+    pub secret_mode: bool,
+}
+
+impl Settings {
+    pub fn read(reader: &mut Reader, place: &Place) -> Self {
+        let root = reader.text("ATHENA_ROOT").map(|root| absolute_path(root, place));
+        if root == Some(None) {
+            reader.problem("ATHENA_ROOT", "must be an absolute path");
+        }
+        let decision_dirs: Vec<_> =
+            reader.list("ATHENA_DECISION_DIRS").into_iter().map(paths::normalize).collect();
+        let leaves =
+            |dir: &String| dir.is_empty() || paths::is_absolute(dir) || dir.starts_with("..");
+        if decision_dirs.iter().any(leaves) {
+            reader.problem("ATHENA_DECISION_DIRS", "must list folders inside the workspace");
+        }
+        let secret_mode = reader.flag("ATHENA_SECRET_MODE").unwrap_or(false);
+        Self { root: root.flatten(), decision_dirs, secret_mode }
+    }
+}

@@ -1,0 +1,56 @@
+//! The two resources. They come and go with the tools that show the same things.
+
+use super::session::NO_LOG;
+use crate::memory::{Shelf, layout};
+use crate::policy::Access;
+use crate::{Athena, Call, Result};
+use std::rc::Rc;
+
+const SESSION: &str = "athena://session/current";
+const CANONICAL: &str = "athena://memory/canonical";
+
+/// Each one's address, name and description, and its tool.
+const RESOURCES: [[&str; 4]; 2] = [
+    [SESSION, "current_session", "The current session log", "recall_session"],
+    [CANONICAL, "canonical_memory", "The project's standing facts and rules", "smart_search"],
+];
+
+fn offered(athena: &Athena) -> impl Iterator<Item = [&'static str; 4]> {
+    RESOURCES
+        .into_iter()
+        .filter(|[.., name]| athena.config.tools.iter().any(|tool| tool.spec.name == *name))
+}
+
+pub fn resources(athena: &Athena) -> Option<String> {
+    let listing = |[uri, name, description, _]: [&str; 4]| {
+        format!(
+            r#"{{"uri":"{uri}","name":"{name}","description":"{description}","mimeType":"text/markdown"}}"#
+        )
+    };
+    let listings: Vec<_> = offered(athena).map(listing).collect();
+    (!listings.is_empty()).then(|| format!("[{}]", listings.join(",")))
+}
+
+pub async fn read_resource(athena: &Rc<Athena>, uri: &str, call: &Call) -> Option<Result<String>> {
+    offered(athena).find(|[known, ..]| *known == uri)?;
+    Some(read(athena, uri, call).await)
+}
+
+async fn read(athena: &Athena, uri: &str, call: &Call) -> Result<String> {
+    athena.gate.check(&call.caller, uri, Access::READ).await?;
+    let shelf = Shelf::open(athena, &call.caller, None).await?;
+    let (file, notice) = match uri {
+        SESSION => (shelf.current_log(athena).await?, NO_LOG.to_owned()),
+        _ => (
+            shelf.canonical(athena).await?,
+            format!("There is no {} in this workspace.", layout::CANONICAL),
+        ),
+    };
+    Ok(match file {
+        Some(file) if file.lines_before == 0 => file.text,
+        Some(file) => {
+            format!("(The first {} lines are left out.)\n\n{}", file.lines_before, file.text)
+        }
+        None => notice,
+    })
+}
