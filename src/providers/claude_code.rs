@@ -12,6 +12,9 @@ use crate::{paths, text};
 use serde_json::Value;
 use std::cell::OnceCell;
 
+pub const NOT_FOUND: &str =
+    "the claude CLI was not found: install Claude Code, or set ATHENA_CLAUDE_CLI";
+
 /// The CLI as a plain model: it has no tools, commands or MCP servers, and saves nothing.
 const ARGUMENTS: [&str; 15] = [
     "-p",
@@ -76,9 +79,7 @@ pub async fn find<'a>(host: &Host, cli: &'a Cli) -> Option<&'a String> {
 pub async fn ask(host: &Host, cli: &Cli, plan: &Plan<'_>, reply: &mut Reply) -> Result<(), Fault> {
     let missing = |problem| Fault::new(Kind::Setup, problem);
     let process = host.process.as_ref().ok_or_else(|| missing("no program can be run here"))?;
-    let path = find(host, cli).await.ok_or_else(|| {
-        missing("the claude CLI was not found. Install Claude Code, or set ATHENA_CLAUDE_CLI")
-    })?;
+    let path = find(host, cli).await.ok_or_else(|| missing(NOT_FOUND))?;
     let output = process.run(command(host, path, plan)).await;
     read(&output.map_err(|error| Fault::new(Kind::Setup, format!("{path}: {error}")))?, reply)
 }

@@ -17,11 +17,13 @@ mod params;
 mod plan;
 mod retry;
 mod settings;
+mod status;
 mod table;
 mod wire;
 
 pub use models::Models;
 pub use settings::{SETTINGS, Settings, Skipped};
+pub use status::{ActiveProvider, Role};
 pub use table::CLAUDE_CODE;
 
 use crate::policy::Redacted;
@@ -38,8 +40,12 @@ pub enum Effort {
 }
 
 impl Effort {
-    pub const NAMES: [(&str, Self); 3] =
+    const NAMES: [(&str, Self); 3] =
         [("low", Self::Low), ("medium", Self::Medium), ("high", Self::High)];
+
+    pub fn named(word: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, it)| *it)
+    }
 
     pub fn name(self) -> &'static str {
         self.pick(Self::NAMES.map(|(name, _)| name))

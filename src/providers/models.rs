@@ -19,7 +19,7 @@ pub struct Models {
     pub(super) settings: Settings,
     /// By provider and model, newest last.
     pub(super) learned: RefCell<Vec<(&'static str, String, Learned)>>,
-    redactor: Rc<Redactor>,
+    pub(super) redactor: Rc<Redactor>,
 }
 
 impl Models {

@@ -79,8 +79,11 @@ pub static VENDORS: [Vendor; 16] = {
         row("groq", D::Plain, F::Chat, "https://api.groq.com/openai/v1")
             .lacking(COMPATIBLE.with(StreamUsage)),
         row("xai", D::Plain, F::Responses, "https://api.x.ai/v1").lacking(Params::of(&[Verbosity])),
-        row("mistral", D::Mistral, F::Chat, "https://api.mistral.ai/v1")
-            .lacking(COMPATIBLE.with(StreamUsage)),
+        row("mistral", D::Mistral, F::Chat, "https://api.mistral.ai/v1").lacking(Params::of(&[
+            Store,
+            Verbosity,
+            StreamUsage,
+        ])),
         row("perplexity", D::Perplexity, F::Responses, "https://api.perplexity.ai/v1")
             .lacking(Params::of(&[Cache, Verbosity])),
         row("ollama", D::Ollama, F::Ollama, "http://localhost:11434"),

@@ -144,6 +144,16 @@ pub const SETTINGS: &[Setting] = &[
         about: "Vertex's region.",
     },
     Setting {
+        name: "HTTPS_PROXY",
+        default: "none",
+        about: "On Node, the proxy for `https` addresses; also `HTTP_PROXY`, `ALL_PROXY` and `NO_PROXY`.",
+    },
+    Setting {
+        name: "NODE_EXTRA_CA_CERTS",
+        default: "none",
+        about: "On Node, a PEM file of further certificate authorities to trust.",
+    },
+    Setting {
         name: "OLLAMA_NUM_CTX",
         default: "fitted to each prompt",
         about: "The context window. A larger one takes more memory; a prompt that does not fit is an error.",

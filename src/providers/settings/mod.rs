@@ -44,11 +44,13 @@ pub struct Settings {
     pub(super) embedder: Option<embed::Embedder>,
     /// `ATHENA_EFFORT`.
     pub effort: Option<Effort>,
-    pub skipped: Vec<Skipped>,
+    pub(super) skipped: Vec<Skipped>,
     /// Settings that do not do what their writer may expect.
-    pub warnings: Vec<String>,
+    pub(super) warnings: Vec<String>,
     /// Variables already reported as invalid, since providers share some.
     refused: Vec<String>,
+    /// Providers whose keys are set, though nothing chose them.
+    idle: Vec<&'static Vendor>,
     turned_off: bool,
     secrets: Vec<String>,
 }
@@ -63,9 +65,8 @@ impl Settings {
             ..Self::default()
         };
         if let Some(word) = reader.text("ATHENA_EFFORT") {
-            let known = Effort::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-            settings.effort = known.map(|(_, effort)| *effort);
-            if known.is_none() {
+            settings.effort = Effort::named(word);
+            if settings.effort.is_none() {
                 settings.warn("ATHENA_EFFORT is not low, medium or high, and is ignored");
             }
         }
@@ -100,9 +101,12 @@ impl Settings {
             reader.problem(variable.unwrap_or(PRIORITY), problem);
         }
         listed.iter().for_each(|vendor| self.admit(reader, vendor, first));
+        // With a model beside it, a key chooses a provider that no list names.
         for vendor in &VENDORS {
-            if provider::is_set_up(reader, vendor) {
-                self.admit(reader, vendor, first);
+            match (credential::is_given(reader, vendor), provider::own_model(reader, vendor)) {
+                (true, Some(_)) => self.admit(reader, vendor, first),
+                (true, None) if !self.knows(vendor) => self.idle.push(vendor),
+                _ => {}
             }
         }
         if self.chosen.is_empty() {
@@ -116,9 +120,7 @@ impl Settings {
     }
 
     fn admit(&mut self, reader: &mut Reader, vendor: &'static Vendor, first: Option<&str>) {
-        let is_known = self.chosen.iter().any(|one| one.vendor.id == vendor.id)
-            || self.skipped.iter().any(|one| one.provider == vendor.id);
-        if is_known {
+        if self.knows(vendor) {
             return;
         }
         let is_first = first == Some(vendor.id);
@@ -129,6 +131,18 @@ impl Settings {
                 self.skipped.push(Skipped { provider: vendor.id.to_owned(), reason });
             }
         }
+    }
+
+    fn knows(&self, vendor: &Vendor) -> bool {
+        self.chosen.iter().any(|one| one.vendor.id == vendor.id)
+            || self.skipped.iter().any(|one| one.provider == vendor.id)
+    }
+
+    pub(super) fn idle_keys(&self) -> impl Iterator<Item = String> {
+        self.idle.iter().map(|vendor| {
+            let (id, model) = (vendor.id, vendor.variable("MODEL_DEFAULT"));
+            format!("{id} has credentials, but is sent nothing. To choose it, set {model}")
+        })
     }
 
     fn warn(&mut self, warning: &str) {

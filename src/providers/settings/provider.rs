@@ -84,7 +84,7 @@ impl Provider {
     }
 }
 
-fn own_model<'a>(reader: &Reader<'a>, vendor: &Vendor) -> Option<&'a str> {
+pub fn own_model<'a>(reader: &Reader<'a>, vendor: &Vendor) -> Option<&'a str> {
     ["MODEL", "MODEL_DEFAULT"].into_iter().find_map(|suffix| reader.text(&vendor.variable(suffix)))
 }
 
@@ -98,9 +98,4 @@ pub fn model(
     let backends = settings.think_model.as_deref().filter(|_| is_first || settings.cli_if_found);
     let usual = vendor.models.map(|models| settings.effort.unwrap_or(Effort::High).pick(models));
     own_model(reader, vendor).or(older).or(backends).or(usual).map(str::to_owned)
-}
-
-/// Whether both a model and a key are set, which chooses a provider that no list names.
-pub fn is_set_up(reader: &Reader, vendor: &Vendor) -> bool {
-    own_model(reader, vendor).is_some() && credential::is_given(reader, vendor)
 }

@@ -46,9 +46,7 @@ pub fn encode(plan: &Plan, body: &mut Writer) -> String {
 fn effort(plan: &Plan, body: &mut Writer) {
     let Some(effort) = plan.effort() else { return };
     match plan.dialect {
-        Dialect::OpenRouter => {
-            body.object("reasoning", |it| _ = it.put("effort", effort).put("exclude", true))
-        }
+        Dialect::OpenRouter => body.object("reasoning", |it| _ = it.put("effort", effort)),
         Dialect::Qwen => {
             body.put("enable_thinking", true).maybe("thinking_budget", plan.thinking_budget())
         }

@@ -22,19 +22,22 @@ pub fn encode(plan: &Plan, body: &mut Writer) -> String {
         .maybe("prompt_cache_key", plan.cache_key())
         .object("reasoning", |reasoning| _ = reasoning.maybe("effort", plan.effort()));
     if plan.dialect == Dialect::Perplexity {
-        return perplexity(plan, body);
+        perplexity(plan, body);
+    } else {
+        body.put("model", plan.model).object("text", |text| text_options(plan, text));
     }
-    body.put("model", plan.model).object("text", |text| {
-        text.maybe("verbosity", plan.verbosity()).object("format", |format| {
-            if let Some(schema) = plan.schema() {
-                chat::strict(format.put("type", "json_schema"), schema);
-            }
-        });
-    });
     "/responses".to_owned()
 }
 
-fn perplexity(plan: &Plan, body: &mut Writer) -> String {
+fn text_options(plan: &Plan, text: &mut Writer) {
+    text.maybe("verbosity", plan.verbosity()).object("format", |format| {
+        if let Some(schema) = plan.schema() {
+            chat::strict(format.put("type", "json_schema"), schema);
+        }
+    });
+}
+
+fn perplexity(plan: &Plan, body: &mut Writer) {
     match plan.model {
         // A preset comes with web search, which would send the code further.
         "fast" | "low" | "medium" | "high" | "xhigh" => {
@@ -44,7 +47,6 @@ fn perplexity(plan: &Plan, body: &mut Writer) -> String {
         model => body.put("model", format!("perplexity/{model}").as_str()),
     };
     chat::response_format(plan, body);
-    "/agent".to_owned()
 }
 
 pub fn decode(event: &Value, reply: &mut Reply) {

@@ -3,7 +3,8 @@
 use super::{Effect, Entry, Spec, Tool, require_text};
 use crate::policy::{Access, Redacted};
 use crate::providers::{CLAUDE_CODE, Effort, Purpose, Question, Usage};
-use crate::{Athena, Call, Progress, Result};
+use crate::review::Status;
+use crate::{Athena, Call, Result};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -15,32 +16,40 @@ pub struct Think;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ThinkArgs {
     /// The question. The model sees nothing but this and the context.
+    #[serde(default)]
     pub prompt: String,
     /// Code, errors and what you have tried.
     pub context: Option<String>,
     pub effort: Option<Effort>,
     pub model: Option<String>,
     pub provider: Option<String>,
+    /// A pending result's handle
+    pub resume: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub enum ThinkStatus {
-    Answered,
-}
-
+/// While `status` is `pending` it has a `handle`, and nothing that the model gives.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Thought {
-    pub status: ThinkStatus,
-    pub answer: String,
-    pub provider: String,
-    pub model: String,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    /// Pass it as `resume` to collect the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handle: Option<String>,
+    /// What to do next, while there is no answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provider: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
     pub effort: Effort,
-    pub usage: Usage,
-    pub elapsed_ms: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elapsed_ms: Option<u32>,
     /// The length of the reasoning that was left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reasoning_chars: Option<u32>,
@@ -49,13 +58,34 @@ pub struct Thought {
     pub redactions: Option<u32>,
 }
 
+impl Thought {
+    fn pending(effort: Effort) -> Self {
+        let (answer, handle, summary, provider, model) = Default::default();
+        let (usage, elapsed_ms, reasoning_chars, redactions) = Default::default();
+        let status = Status::Pending;
+        Self {
+            status,
+            answer,
+            handle,
+            summary,
+            provider,
+            model,
+            effort,
+            usage,
+            elapsed_ms,
+            reasoning_chars,
+            redactions,
+        }
+    }
+}
+
 impl Tool for Think {
     const SPEC: Spec = Spec {
         name: "think",
         toolset: "think",
         description: "Ask a stronger model to reason through a hard problem: a stubborn bug, a \
             design choice, a tricky proof. It reads no files, so paste what it needs.",
-        access: Access::READ,
+        access: Access::WRITE,
         effect: Effect::Asks,
         listing: include_str!("../catalog/think.json"),
     };
@@ -63,11 +93,26 @@ impl Tool for Think {
     type Output = Thought;
 
     async fn run(athena: &Rc<Athena>, args: ThinkArgs, call: &Call) -> Result<Thought> {
+        if let Some(handle) = given(&args.resume) {
+            return athena.resume(call, handle).await;
+        }
         require_text("prompt", &args.prompt)?;
-        think(athena, args, &call.progress).await
+        let effort = args.effort.or(athena.config.providers.effort).unwrap_or(Effort::High);
+        let work = Box::pin(think(athena.clone(), args, effort, call.clone()));
+        let pending = |handle| Thought {
+            summary: Some(format!(
+                "The model is still working. Call think with {{\"resume\": \"{handle}\"}} to collect its answer."
+            )),
+            handle: Some(handle),
+            ..Thought::pending(effort)
+        };
+        athena.patiently(call, athena.host.clock.now(), work, pending).await
     }
 
     fn render(thought: &Thought) -> String {
+        let Some(answer) = &thought.answer else {
+            return format!("Status: pending. {}", thought.summary.as_deref().unwrap_or_default());
+        };
         let mut notes = String::new();
         if let Some(length) = thought.reasoning_chars {
             notes += &format!("\n\n_{length} characters of reasoning left out_");
@@ -76,11 +121,11 @@ impl Tool for Think {
             let secrets = crate::text::count(count as usize, "secret");
             notes += &format!("\n\n_{secrets} masked before the model saw the question_");
         }
-        format!("{}{notes}\n\n---\n{}", thought.answer, footer(thought))
+        format!("{answer}{notes}\n\n---\n{}", footer(thought))
     }
 }
 
-async fn think(athena: &Athena, args: ThinkArgs, progress: &Progress) -> Result<Thought> {
+async fn think(athena: Rc<Athena>, args: ThinkArgs, effort: Effort, call: Call) -> Result<Thought> {
     let redact = |text: &str| athena.redactor.redact(text);
     let user = match given(&args.context).and(args.context.as_deref()) {
         None => redact(&args.prompt),
@@ -107,18 +152,18 @@ async fn think(athena: &Athena, args: ThinkArgs, progress: &Progress) -> Result<
         model: given(&args.model),
         effort: args.effort,
     };
-    let answer = athena.models.ask(question, progress).await?;
+    let answer = athena.models.ask(question, &call.progress).await?;
     let counted = |count: usize| u32::try_from(count).ok().filter(|count| *count > 0);
     Ok(Thought {
-        status: ThinkStatus::Answered,
-        answer: answer.text,
-        provider: answer.provider,
-        model: answer.model,
-        effort: args.effort.or(athena.config.providers.effort).unwrap_or(Effort::High),
-        usage: answer.usage,
-        elapsed_ms: answer.elapsed.as_millis().try_into().unwrap_or(u32::MAX),
+        status: Status::Reviewed,
+        answer: Some(answer.text),
+        provider: Some(answer.provider),
+        model: Some(answer.model),
+        usage: Some(answer.usage),
+        elapsed_ms: answer.elapsed.as_millis().try_into().ok(),
         reasoning_chars: counted(answer.reasoning_chars),
         redactions: counted(user.masked()),
+        ..Thought::pending(effort)
     })
 }
 
@@ -129,15 +174,17 @@ fn given(text: &Option<String>) -> Option<&str> {
 
 /// In athena-mcp's form, which callers parse. Its underscore is never closed.
 fn footer(thought: &Thought) -> String {
-    let Thought { provider, model, usage, .. } = thought;
+    let [provider, model] =
+        [&thought.provider, &thought.model].map(|name| name.as_deref().unwrap_or_default());
+    let usage = thought.usage.unwrap_or_default();
     let is_cli = provider == CLAUDE_CODE;
     let plan = if is_cli { " (subscription)" } else { "" };
     let effort = thought.effort.name();
     let mut footer = format!("_backend: {provider}{plan} · model: {model} · effort: {effort}");
-    if is_cli {
-        footer += &format!(" · {:.1}s", f64::from(thought.elapsed_ms) / 1000.0);
+    if let Some(milliseconds) = thought.elapsed_ms.filter(|_| is_cli) {
+        footer += &format!(" · {:.1}s", f64::from(milliseconds) / 1000.0);
     }
-    if *usage != Usage::default() {
+    if usage != Usage::default() {
         let shown = |count: Option<u32>| count.map_or("?".to_owned(), |count| count.to_string());
         footer +=
             &format!(" · {} in / {} out", shown(usage.input_tokens), shown(usage.output_tokens));

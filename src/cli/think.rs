@@ -1,0 +1,39 @@
+//! `athena think`: one question, with standard input as its context.
+
+use super::call::read_input;
+use super::{SUCCESS, Shell, usage};
+use crate::host::Channel;
+use crate::providers::Effort;
+use crate::tools::Tool;
+use crate::tools::think::{Think, ThinkArgs};
+use crate::{Result, text};
+use lexopt::{Arg, Parser, ValueExt};
+
+pub async fn run(shell: &Shell, parser: &mut Parser) -> Result<u8> {
+    let (mut args, mut words, mut json) = (ThinkArgs::default(), Vec::new(), false);
+    while let Some(arg) = parser.next()? {
+        match arg {
+            Arg::Long("effort") => {
+                let effort = Effort::named(&parser.value()?.string()?);
+                args.effort =
+                    Some(effort.ok_or_else(|| usage("--effort takes low, medium or high"))?);
+            }
+            Arg::Long("model") => args.model = Some(parser.value()?.string()?),
+            Arg::Long("provider") => args.provider = Some(parser.value()?.string()?),
+            Arg::Long("json") => json = true,
+            Arg::Value(word) => words.push(word.string()?),
+            other => return Err(other.unexpected().into()),
+        }
+    }
+    args.prompt = words.join(" ");
+    if args.prompt.trim().is_empty() {
+        return Err(usage("think takes a prompt"));
+    }
+    let athena = shell.start().await?;
+    if !shell.terminal.is_interactive(Channel::Input) {
+        args.context = Some(read_input(shell).await?);
+    }
+    let thought = athena.run::<Think>(args, &shell.call(&athena)).await?;
+    shell.say(&if json { text::json(&thought) } else { Think::render(&thought) });
+    Ok(SUCCESS)
+}
