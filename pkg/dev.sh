@@ -18,5 +18,6 @@ build)
 test)
   npm_install tests
   (cd "$ROOT" && npx tsc)
+  if [ -e "$ROOT/syntax/dev.sh" ]; then bash "$ROOT/syntax/dev.sh" test; fi
   ;;
 esac

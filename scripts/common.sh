@@ -60,7 +60,10 @@ built() {
 # cargo_wasm CRATE [ARGS...]: builds one crate alone, since features would otherwise leak between
 # the shells, and prints the path of its module.
 cargo_wasm() {
-  (cd "$ROOT" && cargo build --profile "$PROFILE" --target $WASM --package "$@" >&2) || return
+  local simd=()
+  # Every runtime that Athena supports has SIMD, and the searches of text use it.
+  if [ "$PROFILE" = release ]; then simd=(--config "target.$WASM.rustflags=['-Ctarget-feature=+simd128']"); fi
+  (cd "$ROOT" && cargo build --profile "$PROFILE" --target $WASM ${simd[@]+"${simd[@]}"} --package "$@" >&2) || return
   echo "$TARGET_DIR/$WASM/$PROFILE/${1//-/_}.wasm"
 }
 

@@ -2,10 +2,13 @@
 
 mod call;
 mod doctor;
+mod git;
 mod memory;
 mod plugins;
+mod review;
 mod serve;
 mod serve_network;
+mod setup;
 
 use crate::config::{Env, with_env_file};
 use crate::host::{Channel, Host, Terminal};
@@ -48,6 +51,10 @@ impl Shell {
         call
     }
 
+    fn say_json(&self, value: &impl serde::Serialize) {
+        self.terminal.print(&(serde_json::to_string_pretty(value).unwrap_or_default() + "\n"));
+    }
+
     /// Prints a line, without the control characters by which a file or model could drive the terminal.
     fn say(&self, text: &str) {
         let is_safe = |c: &char| !c.is_control() || matches!(c, '\n' | '\t');
@@ -79,6 +86,8 @@ async fn dispatch(shell: &Shell, args: Vec<String>) -> Result<u8> {
     // Boxed, so that starting one command compiles and allocates no other.
     let command: futures_util::future::LocalBoxFuture<Result<u8>> = match command {
         "serve" => Box::pin(serve::run(shell, parser)),
+        "review" => Box::pin(review::run(shell, parser)),
+        "setup" => return setup::run(shell, parser),
         "call" => Box::pin(call::run(shell, parser)),
         "doctor" | "validate-config" => Box::pin(doctor::run(shell, parser)),
         "secret-mode" => Box::pin(memory::secret_mode(shell, parser)),

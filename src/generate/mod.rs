@@ -1,6 +1,7 @@
 //! Files that follow from the Rust types. Each test fails if its file is stale, and
 //! `./dev generate` rewrites them all.
 
+mod reference;
 mod replies;
 mod schema;
 

@@ -7,6 +7,8 @@ use serde_json::{Map, Value, json};
 pub struct Schemas {
     pub input: Value,
     pub output: Value,
+    /// The same two, with their parts named under `$defs`.
+    pub named: [Value; 2],
 }
 
 impl Schemas {
@@ -14,6 +16,10 @@ impl Schemas {
         Self {
             input: read_schema::<T::Args>(),
             output: plain::<T::Output>(settings().for_serialize()),
+            named: [
+                named::<T::Args>(SchemaSettings::draft2020_12().for_deserialize()),
+                named::<T::Output>(SchemaSettings::draft2020_12().for_serialize()),
+            ],
         }
     }
 }
@@ -27,8 +33,12 @@ fn settings() -> SchemaSettings {
     SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true)
 }
 
+fn named<T: JsonSchema>(settings: SchemaSettings) -> Value {
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}
+
 fn plain<T: JsonSchema>(settings: SchemaSettings) -> Value {
-    let mut schema = simplify(&settings.into_generator().into_root_schema_for::<T>().to_value());
+    let mut schema = simplify(&named::<T>(settings));
     let root = schema.as_object_mut().unwrap();
     root.shift_remove("description");
     root.entry("properties").or_insert(json!({}));
@@ -102,7 +112,7 @@ fn outline(schema: &Value, is_root: bool) -> Value {
 
 /// The tool's entry in `tools/list`.
 pub fn listing(tool: &Entry) -> Value {
-    let Schemas { input, output } = (tool.schemas)();
+    let Schemas { input, output, .. } = (tool.schemas)();
     let effect = tool.spec.effect;
     let mut annotations = json!({
         "readOnlyHint": matches!(effect, Effect::Reads | Effect::Asks),

@@ -138,8 +138,7 @@ impl Hearing<'_> {
             let answer = self.athena.models.ask(question, self.progress).await?;
             let reply = match parsed.take() {
                 Some((text, reply)) if text == answer.text => reply,
-                _ => reply::read(self.kind, &answer.text, may_ask)
-                    .map_err(Error::provider)?,
+                _ => reply::read(self.kind, &answer.text, may_ask).map_err(Error::provider)?,
             };
             Ok((answer, reply))
         };

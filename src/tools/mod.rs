@@ -77,7 +77,7 @@ impl Athena {
     }
 
     async fn admit(&self, spec: &Spec, access: Access, call: &Call) -> Result<()> {
-        if !self.config.tools.iter().any(|tool| tool.spec.name == spec.name) {
+        if self.tool(spec.name).is_none() {
             return Err(Error::refused(format!("{} is turned off by ATHENA_TOOLS", spec.name)));
         }
         self.gate.check(&call.caller, spec.name, access).await

@@ -77,6 +77,13 @@ pub fn enabled(reader: &mut Reader) -> Vec<&'static Entry> {
         .collect()
 }
 
+impl Athena {
+    /// The tool called `name`, if it is turned on.
+    pub fn tool(&self, name: &str) -> Option<&'static Entry> {
+        self.config.tools.iter().copied().find(|tool| tool.spec.name == name)
+    }
+}
+
 #[async_trait(?Send)]
 impl Service for Athena {
     fn info(&self) -> ServerInfo {
@@ -90,7 +97,7 @@ impl Service for Athena {
     }
 
     async fn call(self: Rc<Self>, name: &str, arguments: Value, call: &Call) -> Option<ToolResult> {
-        let tool = self.config.tools.iter().find(|tool| tool.spec.name == name)?;
+        let tool = self.tool(name)?;
         Some(tool.call(&self, arguments, call).await.unwrap_or_else(|error| {
             // Callers of athena-mcp's `think` look for its prefix.
             let prefix = if name == "think" { "athena-mcp error" } else { "Error" };

@@ -1,1 +1,80 @@
-//! The library API.
+//! The library API. `pkg/library.mjs` gives it its JavaScript form.
+
+use crate::bridge::from_json;
+use crate::system::JsHost;
+use athena::config::with_env_file;
+use athena::mcp::{self, Payload, Peer, Service};
+use athena::{Athena, Call, Error, Progress, Result, text};
+use futures_util::future::{Either, select};
+use js_sys::{Function, Promise};
+use std::{pin::pin, rc::Rc};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+
+#[wasm_bindgen]
+pub struct Library {
+    athena: Rc<Athena>,
+    peer: Rc<Peer>,
+}
+
+/// Failures cross as JSON text: `{kind, message}`.
+fn thrown(error: Error) -> JsValue {
+    text::json(&error).into()
+}
+
+fn notify(listener: &Function, message: &str) {
+    // A listener that throws must not end the call.
+    let _ = listener.call1(&JsValue::NULL, &message.into());
+}
+
+#[wasm_bindgen]
+impl Library {
+    pub async fn open(host: JsHost, env: String, read_env_file: bool) -> Result<Library, JsValue> {
+        let open = async || {
+            let (host, env) = (host.capabilities()?, from_json(&env)?);
+            let env = if read_env_file { with_env_file(&host, env).await?.0 } else { env };
+            let athena = Athena::new(host, &env)?;
+            let peer = Rc::new(Peer::new(athena.local_caller(), athena.host.clock.clone(), None));
+            Ok(Self { athena, peer })
+        };
+        open().await.map_err(thrown)
+    }
+
+    /// Gives the tool's MCP result as JSON, or nothing once `cancelled` has settled.
+    pub fn call(
+        &self,
+        name: String,
+        arguments: String,
+        progress: Function,
+        cancelled: Promise,
+    ) -> Promise {
+        let athena = self.athena.clone();
+        future_to_promise(async move {
+            let call = Call {
+                progress: Progress::to(move |message| notify(&progress, message)),
+                ..Call::by(athena.local_caller())
+            };
+            let work = async {
+                let tool = athena
+                    .tool(&name)
+                    .ok_or_else(|| Error::not_found(format!("Unknown tool: {name}")))?;
+                tool.call(&athena, from_json(&arguments)?, &call).await
+            };
+            match select(pin!(work), JsFuture::from(cancelled)).await {
+                Either::Left((result, _)) => Ok(result.map_err(thrown)?.to_json().into()),
+                Either::Right(_) => Ok(JsValue::UNDEFINED),
+            }
+        })
+    }
+
+    /// Answers one JSON-RPC message or batch. Notifications on the way go to `send`.
+    pub fn handle(&self, message: String, send: Function) -> Promise {
+        let (service, peer): (Rc<dyn Service>, _) = (self.athena.clone(), self.peer.clone());
+        future_to_promise(async move {
+            let send: mcp::Send = Rc::new(move |line| notify(&send, &line));
+            Ok(mcp::answer_payload(&service, &peer, Payload::parse(message.as_bytes()), &send)
+                .await
+                .into())
+        })
+    }
+}
