@@ -4,7 +4,7 @@ const { host, loadCore } = require("../node/host.js");
 const { terminal, exit } = require("../node/terminal.js");
 
 const listener = {
-  /** @param {unknown[]} args */
+  /** @type {typeof import("../node/listener.js").listen} */
   listen: (...args) => require("../node/listener.js").listen(...args),
 };
 

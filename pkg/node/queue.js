@@ -41,4 +41,4 @@ class Queue {
   }
 }
 
-module.exports = { Queue };
+exports.Queue = Queue;

@@ -10,6 +10,8 @@ mod serve;
 mod serve_network;
 mod setup;
 
+pub use serve_network::serve_http;
+
 use crate::config::{Env, with_env_file};
 use crate::host::{Channel, Host, Terminal};
 use crate::mcp::http::Listener;
@@ -42,6 +44,7 @@ impl Shell {
 
     /// A call by the person at the terminal, who sees its progress.
     fn call(&self, athena: &Athena) -> Call {
+        athena.memory.share_steps_between_commands();
         let mut call = Call::by(athena.local_caller());
         if self.terminal.is_interactive(Channel::Log) {
             let terminal = self.terminal.clone();

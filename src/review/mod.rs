@@ -25,6 +25,7 @@ pub use verdict::{
 };
 
 use crate::host::Timestamp;
+use crate::memory::Decision;
 use crate::sessions::{Exchange, Session};
 use crate::{Athena, Call, Error, ErrorKind, Result};
 use gather::Gathered;
@@ -37,6 +38,7 @@ use std::{any::Any, rc::Rc};
 pub const PROPOSED_CODE: &str = "Proposed code";
 /// Reviews of one task after which more of them seldom help.
 const ENOUGH_REVIEWS: usize = 3;
+const DECISIONS: usize = 5;
 const NO_MODEL: &str = "No model is configured, so nothing judged these facts and there is no verdict. `athena doctor` says how to choose one.";
 
 pub async fn run<V>(
@@ -73,6 +75,31 @@ where
         Review { status: Status::Pending, verdict: None, report }
     };
     athena.patiently(call, started, Box::pin(work), pending).await
+}
+
+/// The recorded decisions that bear on the subject, or on the files and symbols that it changes.
+async fn recall(
+    athena: &Athena,
+    call: &Call,
+    brief: &Brief,
+    gathered: &Gathered,
+) -> Result<Vec<RelatedDecision>> {
+    let files = gathered.subject_files().into_iter();
+    let symbols = gathered.facts.changed_symbols.iter().map(|changed| changed.symbol.as_str());
+    let diffs = gathered.diffs.iter().map(|diff| crate::text::prefix(diff.text.as_str(), 2048));
+    let query: Vec<_> =
+        [brief.plan.as_str()].into_iter().chain(files).chain(symbols).chain(diffs).collect();
+    let project = gathered.is_local.then_some(&gathered.project);
+    let found =
+        athena.memory.recall(athena, &call.caller, project, &query.join("\n"), DECISIONS).await?;
+    let related = |Decision { file, start_line, end_line, text }| RelatedDecision {
+        file,
+        start_line,
+        end_line,
+        text,
+        conflict: None,
+    };
+    Ok(found.into_iter().map(related).collect())
 }
 
 /// One review on its way through the pipeline.
@@ -133,6 +160,13 @@ impl Case {
         let brief = request.brief(&athena.redactor);
         let mut gathered = gather::gather(&athena, &call.caller, &mut request, &brief.plan).await?;
         report.warnings.append(&mut gathered.warnings);
+        match Box::pin(recall(&athena, &call, &brief, &gathered)).await {
+            Ok(decisions) => report.decisions = decisions,
+            Err(error) => report.warnings.push(format!(
+                "Recorded decisions could not be searched: {}",
+                athena.redact_error(error)
+            )),
+        }
         Ok(Self {
             athena,
             kind,
@@ -174,7 +208,7 @@ impl Case {
         let mut report = self.report.clone();
         (report.facts, report.sources) =
             (self.gathered.facts.clone(), self.gathered.sources.clone());
-        let (metadata, files) = (&mut report.metadata, self.gathered.files_read());
+        let (metadata, files) = (&mut report.metadata, self.gathered.subject_files().len());
         (metadata.file_analysis_performed, metadata.files_analyzed) = (files > 0, files as u32);
         metadata.tools_used.extend((files > 0).then(|| "readMultipleFiles".to_owned()));
         metadata.elapsed_ms =
@@ -193,6 +227,9 @@ impl Case {
             ));
         }
         let athena = self.athena.clone();
+        if verdict.is_some() {
+            athena.memory.note_outside_check(&self.call.caller).await;
+        }
         if let Err(error) = self.save(verdict, &verdict_json, &report).await {
             report
                 .warnings

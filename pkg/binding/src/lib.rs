@@ -7,7 +7,7 @@ mod cli;
 mod files;
 #[cfg(feature = "exports")]
 mod library;
-mod listener;
+pub mod listener;
 mod network;
 mod parser;
 mod process;

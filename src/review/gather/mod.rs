@@ -14,6 +14,7 @@ use crate::{Athena, Error, ErrorKind, Result, paths, text};
 pub use diff::ShownDiff;
 pub use listing::Listing;
 use read::Wish;
+use std::collections::BTreeSet;
 
 /// Code is denser than prose, and no one tokenizer fits every model, so this errs on the safe side.
 const BYTES_A_TOKEN: usize = 3;
@@ -225,15 +226,10 @@ impl Gathered {
     }
 
     /// The distinct files of the subject that were read.
-    pub fn files_read(&self) -> usize {
+    pub fn subject_files(&self) -> BTreeSet<&str> {
         let is_subject = |source: &&Source| {
             source.was_opened() && !matches!(source.origin, Some(Origin::Context | Origin::Rules))
         };
-        self.sources
-            .iter()
-            .filter(is_subject)
-            .map(|source| &source.file)
-            .collect::<std::collections::BTreeSet<_>>()
-            .len()
+        self.sources.iter().filter(is_subject).map(|source| source.file.as_str()).collect()
     }
 }
