@@ -1,1 +1,68 @@
-//! Athena as a Cloudflare Worker.
+//! Athena as a Cloudflare Worker. `entry.mjs` passes each request to [`handle`].
+
+mod bindings;
+mod request_context;
+
+use athena::host::Clock;
+use athena::kv::KvStore;
+use athena::mcp::http::{Endpoint, Log, Options, unavailable};
+use athena::{Athena, Error};
+use athena_js::JsHost;
+use athena_js::listener::{JsExchange, Running};
+use request_context::{AfterResponse, in_own_request};
+use std::{cell::RefCell, rc::Rc};
+use wasm_bindgen::prelude::*;
+use worker::{Context, Env, worker_sys};
+
+/// What the requests of one isolate share.
+struct Deployment {
+    env: Env,
+    endpoint: Result<Rc<Endpoint>, Error>,
+}
+
+thread_local! {
+    static CURRENT: RefCell<Option<Rc<Deployment>>> = const { RefCell::new(None) };
+}
+
+fn log() -> Log {
+    Log::to(|line| worker::console_log!("{line}"))
+}
+
+fn endpoint(host: &JsHost, env: &Env) -> Result<Rc<Endpoint>, Error> {
+    let mut host = host.capabilities()?;
+    host.store = Some(Rc::new(KvStore::new(bindings::namespace(env)?, host.clock.clone())));
+    host.tasks = None;
+    host.parser = athena::code::graph::linked_parser();
+    let athena = Athena::new(host, &bindings::settings(env))?;
+    let shared_limit = bindings::rate_limiter(env);
+    Ok(Endpoint::new(athena, Options { log: log(), shared_limit, ..Options::default() }))
+}
+
+/// A change of secrets may keep the isolate and bring a new `env`, and a revoked token must go.
+fn deployment(host: &JsHost, env: Env) -> Rc<Deployment> {
+    let is_same = |known: &Rc<Deployment>| js_sys::Object::is(known.env.as_ref(), env.as_ref());
+    CURRENT.with_borrow(Clone::clone).filter(is_same).unwrap_or_else(|| {
+        let deployment = Rc::new(Deployment { endpoint: endpoint(host, &env), env });
+        CURRENT.set(Some(deployment.clone()));
+        deployment
+    })
+}
+
+#[wasm_bindgen]
+pub fn handle(
+    exchange: JsExchange,
+    head: String,
+    host: &JsHost,
+    timers: athena_js::Timers,
+    env: Env,
+    context: worker_sys::Context,
+) -> Running {
+    let deployment = deployment(host, env);
+    let clock: Rc<dyn Clock> = Rc::new(timers);
+    let tasks = Rc::new(AfterResponse { context: Context::new(context), clock });
+    let handle = async move |request| match &deployment.endpoint {
+        Ok(endpoint) => endpoint.handle(request).await,
+        Err(error) => unavailable(&request, error, &log()),
+    };
+    Running::spawn(Box::pin(in_own_request(Box::pin(exchange.serve(head, tasks, handle)))))
+}
