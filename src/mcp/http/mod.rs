@@ -16,9 +16,9 @@ mod versions;
 
 pub use endpoint::{Endpoint, unavailable};
 pub use log::Log;
-pub use origin::is_loopback;
+pub use origin::{is_loopback, is_safe_url, split_url};
 pub use rate::SharedLimit;
-pub use settings::{SETTINGS, Settings};
+pub use settings::{SETTINGS, Settings, github};
 
 use super::Service;
 use crate::host::{Body, Headers, IoResult, Tasks};

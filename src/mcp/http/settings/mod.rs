@@ -1,5 +1,7 @@
 //! The settings of a served or deployed Athena.
 
+pub mod github;
+
 use super::origin::{is_safe_url, split_url, without_port};
 use super::rate::DEFAULT_CALLS_PER_MINUTE;
 use crate::config::{Reader, Setting};
@@ -64,6 +66,21 @@ pub const SETTINGS: &[Setting] = &[
         default: "none",
         about: "A scope that every access token must have.",
     },
+    Setting {
+        name: "ATHENA_GITHUB_TOKEN",
+        default: "none",
+        about: "A read-only token for `github:` roots. Without one, GitHub allows an address 60 requests an hour.",
+    },
+    Setting {
+        name: "ATHENA_GITHUB_REPOS",
+        default: "none",
+        about: "The private repositories that every caller may read: `owner/repo` or `owner/*`, separated by commas.",
+    },
+    Setting {
+        name: "ATHENA_GITHUB_API_URL",
+        default: "`https://api.github.com`",
+        about: "The API of GitHub Enterprise, such as `https://github.example.com/api/v3`.",
+    },
 ];
 
 /// The name of `ATHENA_TOKEN`'s caller.
@@ -75,6 +92,7 @@ const NAME_BYTES: usize = 64;
 pub struct Settings {
     /// `ATHENA_TOKEN`.
     pub token: Option<String>,
+    pub github: github::Settings,
     pub(super) tokens: Vec<Token>,
     pub(super) oauth: Option<OAuth>,
     pub(super) calls_per_minute: u32,
@@ -109,6 +127,7 @@ impl Settings {
         Self {
             tokens: tokens(reader, token.clone()),
             token,
+            github: github::Settings::read(reader),
             oauth: oauth(reader),
             calls_per_minute: reader
                 .number("ATHENA_CALLS_PER_MINUTE", 0..=1_000_000)
@@ -121,7 +140,11 @@ impl Settings {
     }
 
     pub fn secrets(&self) -> Vec<String> {
-        self.tokens.iter().map(|token| token.token.clone()).collect()
+        self.tokens
+            .iter()
+            .map(|token| token.token.clone())
+            .chain(self.github.token.clone())
+            .collect()
     }
 
     /// Whether anybody could prove who they are.
@@ -195,7 +218,7 @@ fn tokens(reader: &mut Reader, single: Option<String>) -> Vec<Token> {
 }
 
 /// A setting that names where credentials or keys travel.
-pub(crate) fn safe_url(reader: &mut Reader, name: &str) -> Option<String> {
+fn safe_url(reader: &mut Reader, name: &str) -> Option<String> {
     let url = reader.text(name)?;
     if !is_safe_url(url) {
         reader.problem(name, "must be an https URL, or http on loopback");

@@ -1,0 +1,131 @@
+//! `athena serve --remote`: the tools of a deployed Athena, with the code read on this machine.
+
+mod client;
+
+use crate::mcp::{ServerInfo, Service, ToolResult};
+use crate::review::gather::Parcel;
+use crate::review::{Report, Request, Review, Status, render};
+use crate::tools::review::{
+    AssumptionChecker, DependencyMapper, ImpactAnalysis, Reviewer, ThinkingOptimizer,
+    ThinkingValidation,
+};
+use crate::tools::{Spec, from_loose_json};
+use crate::{Athena, Call, Error, ErrorKind, Result};
+use async_trait::async_trait;
+use client::Client;
+use serde_json::{Value, json, value::to_raw_value};
+use std::rc::Rc;
+
+pub struct Bridge {
+    athena: Rc<Athena>,
+    client: Rc<Client>,
+}
+
+/// A review tool's name, the name of its subject, and what turns its arguments into a request.
+type ReviewTool = (&'static str, &'static str, fn(Value) -> Result<Request>);
+
+const fn review<R: Reviewer>() -> ReviewTool {
+    (R::KIND.tool, R::KIND.subject_field, |arguments| Ok(R::request(from_loose_json(arguments)?)))
+}
+
+const REVIEWS: [ReviewTool; 5] = [
+    review::<ThinkingValidation>(),
+    review::<ImpactAnalysis>(),
+    review::<AssumptionChecker>(),
+    review::<DependencyMapper>(),
+    review::<ThinkingOptimizer>(),
+];
+
+impl Bridge {
+    pub fn new(athena: Rc<Athena>, url: &str) -> Result<Rc<Self>> {
+        Ok(Rc::new(Self { client: Rc::new(Client::new(&athena, url)?), athena }))
+    }
+
+    /// The server's MCP result.
+    async fn forward(&self, spec: &Spec, mut arguments: Value, call: &Call) -> Result<Value> {
+        let (athena, name) = (&self.athena, spec.name);
+        // Secret mode on this machine holds whatever the server would allow.
+        athena.gate.check(&call.caller, name, spec.access).await?;
+        let started = athena.host.clock.now();
+        if let Some(handle) = arguments.get("resume").and_then(Value::as_str) {
+            match athena.resume(call, handle).await {
+                // The handle may be the server's own.
+                Err(error) if error.kind == ErrorKind::NotFound => {}
+                collected => return collected,
+            }
+        }
+        let review = REVIEWS.iter().find(|(tool, ..)| *tool == name);
+        let mut parcel = None;
+        if let Some((_, subject, read)) = review {
+            let mut request = read(arguments)?;
+            arguments = request.arguments.take();
+            call.progress.report("Reading the code");
+            parcel = Box::pin(Parcel::pack(athena, &call.caller, request, subject)).await?;
+        }
+        let mut so_far = Report::default();
+        if let (Some(parcel), Some(fields)) = (parcel, arguments.as_object_mut()) {
+            (so_far.facts, so_far.sources) = (parcel.facts.clone(), parcel.sources.clone());
+            fields.insert("projectContext".into(), json!({"parcel": parcel}));
+        }
+        athena.redactor.redact_json(&mut arguments);
+
+        let (client, progress) = (self.client.clone(), call.progress.clone());
+        let work = async move { client.call(name, arguments, &progress).await };
+        match review.is_some() || name == "think" {
+            true => {
+                athena
+                    .patiently(call, started, Box::pin(work), |handle| {
+                        pending(name, handle, review.map(|_| so_far))
+                    })
+                    .await
+            }
+            false => work.await,
+        }
+    }
+}
+
+/// The result that says that the server is still at work. A review's has the facts so far.
+fn pending(tool: &str, handle: String, so_far: Option<Report>) -> Value {
+    let advice = format!(
+        "The model is still working. Call {tool} with {{\"resume\": \"{handle}\"}} to collect its answer."
+    );
+    let (text, structured) = match so_far {
+        None => (advice, json!({"status": Status::Pending, "handle": handle})),
+        Some(so_far) => {
+            let report = Report { summary: Some(advice), handle: Some(handle), ..so_far };
+            let text = render::review(Status::Pending, None, &report, render::Style::Agent);
+            (text, json!(Review { status: Status::Pending, verdict: None::<()>, report }))
+        }
+    };
+    json!({"content": [{"type": "text", "text": text}], "structuredContent": structured})
+}
+
+fn tool_result(result: Value) -> Result<ToolResult> {
+    let text = result.pointer("/content/0/text").and_then(Value::as_str);
+    Ok(ToolResult {
+        text: text.ok_or_else(|| Error::io("The remote Athena's result has no text"))?.to_owned(),
+        structured: result.get("structuredContent").and_then(|value| to_raw_value(value).ok()),
+        is_error: result.get("isError") == Some(&Value::Bool(true)),
+        ..ToolResult::default()
+    })
+}
+
+#[async_trait(?Send)]
+impl Service for Bridge {
+    fn info(&self) -> ServerInfo {
+        self.athena.info()
+    }
+
+    /// This machine's own list, so that starting needs no network.
+    fn tools(&self) -> String {
+        self.athena.tools()
+    }
+
+    async fn call(self: Rc<Self>, name: &str, arguments: Value, call: &Call) -> Option<ToolResult> {
+        let tool = self.athena.config.tools.iter().find(|tool| tool.spec.name == name)?;
+        let result = self.forward(&tool.spec, arguments, call).await.and_then(tool_result);
+        let refusal =
+            |error| ToolResult::error(format!("Error: {}", self.athena.redact_error(error)));
+        Some(result.unwrap_or_else(refusal))
+    }
+}
