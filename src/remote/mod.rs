@@ -60,7 +60,7 @@ impl Bridge {
             let mut request = read(arguments)?;
             arguments = request.arguments.take();
             call.progress.report("Reading the code");
-            parcel = Box::pin(Parcel::pack(athena, &call.caller, request, subject)).await?;
+            parcel = Box::pin(Parcel::pack(athena, call, request, subject)).await?;
         }
         let mut so_far = Report::default();
         if let (Some(parcel), Some(fields)) = (parcel, arguments.as_object_mut()) {

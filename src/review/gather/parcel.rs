@@ -4,9 +4,8 @@ use super::read::{Wish, admit};
 use super::{Gathered, Listing, ShownDiff, failed, gather};
 use crate::code::graph::Facts;
 use crate::code::{Extent, LineRange, Priority};
-use crate::policy::Caller;
-use crate::review::{Origin, Request, Source, SourceStatus};
-use crate::{Athena, Error, Result, limits, text};
+use crate::review::{Origin, RelatedDecision, Request, Source, SourceStatus, recall};
+use crate::{Athena, Call, Error, Result, limits, text};
 use serde::{Deserialize, Serialize};
 
 const MOST_PIECES: usize = 10 * limits::TARGETS;
@@ -20,6 +19,8 @@ pub struct Parcel {
     diffs: Vec<Diff>,
     pub sources: Vec<Source>,
     pub facts: Facts,
+    /// From the project's own memory. The server adds its team's.
+    pub decisions: Vec<RelatedDecision>,
     warnings: Vec<String>,
 }
 
@@ -59,7 +60,7 @@ impl Parcel {
     /// `None` if the server needs nothing from this machine.
     pub async fn pack(
         athena: &Athena,
-        caller: &Caller,
+        call: &Call,
         mut request: Request,
         subject_field: &str,
     ) -> Result<Option<Self>> {
@@ -69,9 +70,15 @@ impl Parcel {
             return Ok(None);
         }
         request.check(subject_field)?;
-        let plan = request.brief(&athena.redactor).plan;
-        let Gathered { listings, diffs, sources, facts, warnings, .. } =
-            gather(athena, caller, &mut request, &plan).await?;
+        let brief = request.brief(&athena.redactor);
+        let gathered = gather(athena, &call.caller, &mut request, &brief.plan).await?;
+        let recalled = recall(athena, call, &brief, &gathered).await;
+        let Gathered { listings, diffs, sources, facts, mut warnings, .. } = gathered;
+        let decisions = recalled.unwrap_or_else(|error| {
+            warnings
+                .push(format!("The project's recorded decisions could not be searched: {error}"));
+            Vec::new()
+        });
         let diff = |diff: ShownDiff| Diff {
             file: diff.path,
             state: diff.state,
@@ -79,7 +86,7 @@ impl Parcel {
         };
         let excerpts = listings.iter().flat_map(excerpts).collect();
         let diffs = diffs.into_iter().map(diff).collect();
-        Ok(Some(Self { excerpts, diffs, sources, facts, warnings }))
+        Ok(Some(Self { excerpts, diffs, sources, facts, decisions, warnings }))
     }
 
     /// The sender is not trusted, so this server's redaction, file rules and budget all apply again.
