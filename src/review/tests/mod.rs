@@ -1,0 +1,79 @@
+//! Reviews from end to end, on the fake world.
+
+mod sessions;
+mod targets;
+mod verdicts;
+
+use crate::mcp::{Service, ToolResult};
+use crate::testing::{Script, World, env};
+use crate::{Athena, Call};
+use serde_json::{Value, json};
+use std::rc::Rc;
+
+const MODEL: &[(&str, &str)] = &[
+    ("DEFAULT_LLM_PROVIDER", "custom"),
+    ("CUSTOM_BASE_URL", "http://127.0.0.1/v1"),
+    ("CUSTOM_MODEL_DEFAULT", "mock"),
+];
+const CART: &str = "export function total(items) {\n  let sum = 0;\n  for (const item of items) sum += item.price;\n  return sum;\n}\n";
+
+struct Story {
+    world: World,
+    athena: Rc<Athena>,
+}
+
+impl Story {
+    fn new(settings: &[(&str, &str)]) -> Self {
+        let world = World::default();
+        world.disk.write("cart.ts", CART);
+        Self { athena: Athena::new(world.host.clone(), &env(settings)).unwrap(), world }
+    }
+
+    fn with_model(settings: &[(&str, &str)]) -> Self {
+        Self::new(&[MODEL, settings].concat())
+    }
+
+    fn model_says(&self, reply: &Value) -> &Self {
+        self.world.http.then(Script::chat(&reply.to_string()));
+        self
+    }
+
+    fn call_as(&self, call: &Call, tool: &str, args: Value) -> ToolResult {
+        self.world.run(self.athena.clone().call(tool, args, call)).unwrap()
+    }
+
+    fn call(&self, tool: &str, args: Value) -> ToolResult {
+        self.call_as(&Call::by(self.athena.local_caller()), tool, args)
+    }
+
+    fn review(&self, targets: Value) -> Value {
+        structured(self.call("thinking_validation", plan(targets)))
+    }
+
+    /// The user message of the latest request.
+    fn prompt(&self) -> String {
+        self.world.http.bodies().last().unwrap()["messages"][1]["content"].as_str().unwrap().into()
+    }
+}
+
+fn plan(targets: Value) -> Value {
+    json!({"thinking": "Add a discount", "maxFacts": 0, "projectContext": {"projectRoot": "/project", "analysisTargets": targets}})
+}
+
+fn verdict(go_ahead: bool, issues: Value) -> Value {
+    json!({"validation": {"goAhead": go_ahead, "confidence": 80, "criticalIssues": issues}})
+}
+
+fn approval() -> Value {
+    verdict(true, json!([]))
+}
+
+fn structured(result: ToolResult) -> Value {
+    assert!(!result.is_error, "{}", result.text);
+    serde_json::from_str(result.structured.unwrap().get()).unwrap()
+}
+
+fn error(result: ToolResult) -> String {
+    assert!(result.is_error && result.structured.is_none(), "{}", result.text);
+    result.text
+}

@@ -1,0 +1,219 @@
+//! What becomes of a model's reply.
+
+use super::*;
+use expect_test::expect;
+use std::time::Duration;
+
+fn cart() -> Value {
+    json!([{"file": "cart.ts", "startLine": 1, "endLine": 3}])
+}
+
+fn issue(priority: &str, file: &str, line: u32, quote: &str) -> Value {
+    json!({"issue": format!("About {quote}"), "suggestion": "Fix it", "priority": priority, "file": file, "startLine": line, "endLine": line, "quote": quote})
+}
+
+#[test]
+fn citations_are_checked_and_corrected_and_the_verdict_follows_the_findings() {
+    let story = Story::with_model(&[]);
+    let issues = json!([
+        issue("high", "./cart.ts", 400, "3|  for (const item of items)  sum += item.price;"),
+        issue("low", "cart.ts", 1, "return sum;"),
+        issue("low", "cart.ts", 2, "applyTax(sum)"),
+        issue("low", "tax.ts", 2, "let sum = 0;"),
+        issue("medium", "", 0, ""),
+    ]);
+    let result = story.model_says(&verdict(true, issues)).call("thinking_validation", plan(cart()));
+    expect![[r#"
+        Do not go ahead (confidence 80)
+        Warning: custom said "Go ahead" against its own findings. The verdict follows the findings.
+
+        Issues:
+        - [high] About 3| for (const item of items) sum += item.price;
+          cart.ts:3 (verified) 3| for (const item of items) sum += item.price;
+          Do: Fix it
+        - [low] About return sum;
+          cart.ts:4 (verified) return sum;
+          Do: Fix it
+        - [low] About applyTax(sum)
+          cart.ts:2 (unverified: the quote is not in the code) applyTax(sum)
+          Do: Fix it
+        - [low] About let sum = 0;
+          tax.ts:2 (unverified: that file is not among those that were read) let sum = 0;
+          Do: Fix it
+        - [medium] About
+          (unverified: it quotes no code)
+          Do: Fix it
+
+        Unknown:
+        - nothing was searched, because maxFacts is 0
+
+        Sources:
+        - read: cart.ts:1-3
+
+        custom mock · 0 ms · sessionId: b1bed1b6-cdbd-43a8-bdfe-b5aae597dc88
+    "#]]
+    .assert_eq(&result.text);
+    let review = structured(result);
+    assert_eq!(review["validation"]["goAhead"], false);
+    let issues = review["validation"]["criticalIssues"].as_array().unwrap();
+    let checked: Vec<_> = issues
+        .iter()
+        .map(|issue| (issue["verified"] == true, issue["startLine"].as_u64()))
+        .collect();
+    assert_eq!(
+        checked,
+        [(true, Some(3)), (true, Some(4)), (false, Some(2)), (false, Some(2)), (false, None)]
+    );
+}
+
+#[test]
+fn an_unusable_reply_is_an_error_and_never_a_verdict() {
+    let cut = r#"{"validation":{"goAhead":true,"confidence":90,"criticalIssues":["#;
+    for reply in ["", "   ", "Looks fine.", cut, r#"{"goAhead":true}"#] {
+        let story = Story::with_model(&[]);
+        story.world.http.then(Script::chat(reply)).then(Script::chat(reply));
+        let message = error(story.call("thinking_validation", plan(cart())));
+        assert!(message.contains("empty") || message.contains("unreadable"), "{message}");
+        assert_eq!(story.world.http.bodies().len(), 2, "one retry for {reply:?}");
+    }
+}
+
+#[test]
+fn the_other_four_reviews_keep_their_fields() {
+    let cited = json!({"file": "cart.ts", "quote": "let sum = 0;"});
+    let with = |mut finding: Value| {
+        finding.as_object_mut().unwrap().extend(cited.as_object().unwrap().clone());
+        finding
+    };
+    let change = json!({"change": {"description": "Round the sum", "files": ["cart.ts"]}});
+    for (tool, args, reply, pointer, expected) in [
+        (
+            "impact_analysis",
+            change.clone(),
+            json!({"impacts": {"overallRisk": "LOW", "affectedAreas": [], "cascadingRisks": [with(json!({"risk": "r", "probability": "high"}))]}}),
+            "/impacts/overallRisk",
+            json!("medium"),
+        ),
+        (
+            "dependency_mapper",
+            change,
+            json!({"dependencies": {"critical": [with(json!({"dependency": "d", "impact": "i"}))]}}),
+            "/dependencies/critical/0/startLine",
+            json!(2),
+        ),
+        (
+            "assumption_checker",
+            json!({"assumptions": ["a", "b"]}),
+            json!({"validAssumptions": ["a", "b"], "riskyAssumptions": [{"assumption": "b", "risk": "r"}]}),
+            "/validation/validAssumptions",
+            json!(["a"]),
+        ),
+        (
+            "thinking_optimizer",
+            json!({"currentApproach": "Guess", "problemType": "bug_fix"}),
+            json!({"optimizedStrategy": {"approach": "Bisect", "successProbability": 70}, "tacticalPlan": {"grepFirst": ["sum"]}}),
+            "/tacticalPlan/grepFirst/0",
+            json!("sum"),
+        ),
+    ] {
+        let review = structured(Story::with_model(&[]).model_says(&reply).call(tool, args));
+        assert_eq!(review.pointer(pointer), Some(&expected), "{tool}: {review}");
+        assert_eq!(review["metadata"]["providerUsed"], "custom");
+    }
+}
+
+#[test]
+fn a_model_may_ask_once_for_more_code_inside_the_project() {
+    let story = Story::with_model(&[]);
+    story.world.disk.write("tax.ts", "export const tax = 0.2;\n");
+    story.world.disk.write(".env", "MODE=live");
+    let mut second = verdict(false, json!([issue("high", "tax.ts", 1, "export const tax")]));
+    second["needs"] = json!(["cart.ts"]);
+    let review = story
+        .model_says(&json!({"needs": ["tax.ts", ".env", "../x"]}))
+        .model_says(&second)
+        .review(cart());
+    assert_eq!(story.world.http.bodies().len(), 2);
+    assert!(story.prompt().contains("1| export const tax") && !story.prompt().contains("live"));
+    assert_eq!(review["validation"]["criticalIssues"][0]["verified"], true);
+
+    let mut only_refused = approval();
+    only_refused["needs"] = json!([".env", ""]);
+    assert_eq!(story.model_says(&only_refused).review(cart())["status"], "reviewed");
+    assert_eq!(
+        story.world.http.bodies().len(),
+        3,
+        "nothing new was read, so nothing more was paid for"
+    );
+}
+
+#[test]
+fn second_opinions_merge_by_cited_code_show_a_split_and_survive_a_failure() {
+    let story = Story::with_model(&[
+        ("GROQ_API_KEY", "gsk-fake-one"),
+        ("GROQ_MODEL_DEFAULT", "g"),
+        ("MISTRAL_API_KEY", "fake-key-two"),
+        ("MISTRAL_MODEL_DEFAULT", "m"),
+    ]);
+    story.model_says(&verdict(true, json!([issue("low", "cart.ts", 3, "sum += item.price")])));
+    story.model_says(&verdict(
+        false,
+        json!([
+            issue("high", "cart.ts", 3, "const item of items"),
+            issue("low", "cart.ts", 2, "let sum = 0;")
+        ]),
+    ));
+    story.world.http.then(Script::json(401, &json!({"error": {"message": "bad key"}})));
+    let mut args = plan(cart());
+    args["providers"] = json!(["custom", "groq", "mistral"]);
+    let result = story.call("thinking_validation", args);
+    assert!(
+        result.text.starts_with("Split verdict. The most cautious: Do not go ahead"),
+        "{}",
+        result.text
+    );
+    let review = structured(result);
+    let issues = review["validation"]["criticalIssues"].as_array().unwrap();
+    assert_eq!(
+        issues.iter().map(|issue| issue["agreedBy"].clone()).collect::<Value>(),
+        json!([["groq", "custom"], ["groq"]])
+    );
+    assert_eq!(issues[0]["alsoSaid"], json!(["custom: About sum += item.price Fix it"]));
+    let said: Value = review["opinions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| json!([it["provider"], it["verdict"]]))
+        .collect();
+    assert_eq!(
+        said,
+        json!([["custom", "Go ahead"], ["groq", "Do not go ahead"], ["mistral", null]])
+    );
+}
+
+#[test]
+fn a_slow_model_gives_facts_and_a_handle_and_collecting_asks_nobody() {
+    let story = Story::with_model(&[]);
+    story.world.http.then(Script::chat(&approval().to_string()).after(Duration::from_secs(110)));
+    let call =
+        Call { patience: story.athena.config.patience, ..Call::by(story.athena.local_caller()) };
+    let pending = structured(story.call_as(&call, "thinking_validation", plan(cart())));
+    assert_eq!((&pending["status"], pending.get("validation")), (&json!("pending"), None));
+    assert_eq!(pending["sources"][0]["status"], "read");
+
+    let resume = json!({"resume": pending["handle"]});
+    let mut stranger = call.clone();
+    stranger.caller.name = Some("other".into());
+    assert!(
+        error(story.call_as(&stranger, "thinking_validation", resume.clone()))
+            .contains("no such handle")
+    );
+    assert!(
+        error(story.call_as(&call, "impact_analysis", resume.clone())).contains("no such handle")
+    );
+    let statuses = [(); 3].map(|()| {
+        structured(story.call_as(&call, "thinking_validation", resume.clone()))["status"].clone()
+    });
+    assert_eq!(statuses, ["pending", "reviewed", "reviewed"]);
+    assert_eq!(story.world.http.bodies().len(), 1);
+}
