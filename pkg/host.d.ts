@@ -36,6 +36,7 @@ export interface Http {
 export interface Process {
   pid: number;
   tempDir(): string;
+  setVariable(name: string, value: string): void;
   /** Takes the core's `Command` as JSON. Yields the exit status as text, stdout, then stderr. */
   run(command: string): Source<string | Uint8Array>;
 }

@@ -20,6 +20,7 @@ const host = {
   process: {
     pid: process.pid,
     tempDir: () => require("node:os").tmpdir(),
+    setVariable: (name, value) => Object.assign(process.env, { [name]: value }),
     run: (command) => require("./process.js").run(command),
   },
   parser: {

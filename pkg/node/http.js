@@ -4,11 +4,21 @@ const { Queue } = require("./queue.js");
 /** How long a reply that the core has finished with may take to end, so that its connection is kept. */
 const LINGER_MS = 50;
 
+const route = Object.keys(process.env).some((name) =>
+  /^((https?|all)_proxy|node_extra_ca_certs)$/i.test(name),
+)
+  ? require("./proxy.js").route
+  : undefined;
+
 /** @type {import("../host.d.ts").Http["send"]} */
 function send(method, address, headers, body) {
   const url = new URL(address);
   const client = url.protocol === "https:" ? require("node:https") : require("node:http");
-  const request = client.request(url, { method, headers: Object.fromEntries(JSON.parse(headers)) });
+  const request = client.request(url, {
+    method,
+    headers: Object.fromEntries(JSON.parse(headers)),
+    ...route?.(url),
+  });
   /** @type {import("node:http").IncomingMessage | undefined} */
   let reply;
   /** @type {Queue<string | Uint8Array>} */

@@ -9,6 +9,7 @@ mod review;
 mod serve;
 mod serve_network;
 mod setup;
+mod think;
 
 pub use serve_network::serve_http;
 
@@ -91,6 +92,7 @@ async fn dispatch(shell: &Shell, args: Vec<String>) -> Result<u8> {
         "serve" => Box::pin(serve::run(shell, parser)),
         "review" => Box::pin(review::run(shell, parser)),
         "setup" => return setup::run(shell, parser),
+        "think" => Box::pin(think::run(shell, parser)),
         "call" => Box::pin(call::run(shell, parser)),
         "doctor" | "validate-config" => Box::pin(doctor::run(shell, parser)),
         "secret-mode" => Box::pin(memory::secret_mode(shell, parser)),

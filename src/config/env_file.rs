@@ -5,6 +5,10 @@ use super::{Env, Reader, absolute_path, platform_folder};
 use crate::host::Host;
 use crate::{Error, Result, limits, paths, text};
 
+/// Settings that the shell reads, not the core.
+const NETWORK: [&str; 5] =
+    ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS"];
+
 /// `env`, with the env file's settings beneath it, and that file's path if there is one.
 pub async fn with_env_file(host: &Host, mut env: Env) -> Result<(Env, Option<String>)> {
     let Some(files) = &host.files else { return Ok((env, None)) };
@@ -30,6 +34,13 @@ pub async fn with_env_file(host: &Host, mut env: Env) -> Result<(Env, Option<Str
         let settings = parse(&text::decode(&bytes).text)
             .map_err(|problem| Error::config(format!("The env file {path}, {problem}")))?;
         for (name, value) in settings {
+            let is_unset = !env.contains_key(&name) && !env.contains_key(&name.to_lowercase());
+            if let Some(process) = &host.process
+                && is_unset
+                && NETWORK.contains(&name.as_str())
+            {
+                process.export(&name, &value);
+            }
             env.entry(name).or_insert(value);
         }
         return Ok((env, Some(path)));

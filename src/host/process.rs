@@ -34,4 +34,7 @@ pub trait Process {
     fn id(&self) -> u32;
 
     fn temp_dir(&self) -> String;
+
+    /// Sets a variable of this process, for the shell's own network code and for children.
+    fn export(&self, _name: &str, _value: &str) {}
 }

@@ -2,6 +2,7 @@
 
 mod disk;
 mod event;
+pub mod import;
 
 pub use disk::DiskStore;
 pub use event::{Event, Exchange, Session};

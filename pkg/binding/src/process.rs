@@ -13,6 +13,8 @@ extern "C" {
     fn pid(this: &JsProcess) -> u32;
     #[wasm_bindgen(method, js_name = tempDir)]
     fn temp_folder(this: &JsProcess) -> String;
+    #[wasm_bindgen(method, js_name = setVariable)]
+    fn set_variable(this: &JsProcess, name: &str, value: &str);
 }
 
 #[async_trait(?Send)]
@@ -27,6 +29,10 @@ impl Process for JsProcess {
 
     fn id(&self) -> u32 {
         self.pid()
+    }
+
+    fn export(&self, name: &str, value: &str) {
+        self.set_variable(name, value);
     }
 
     fn temp_dir(&self) -> String {
