@@ -18,6 +18,7 @@ mod pending;
 pub mod plugins;
 pub mod policy;
 pub mod providers;
+mod remote;
 pub mod review;
 pub mod sessions;
 pub mod text;

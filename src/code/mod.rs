@@ -1,6 +1,7 @@
 //! Reading and understanding code. It knows nothing of models.
 
 pub mod diff;
+pub mod github;
 pub mod graph;
 mod inline;
 mod lines;

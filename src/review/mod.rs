@@ -158,10 +158,12 @@ impl Case {
 
         call.progress.report("Reading the code");
         let brief = request.brief(&athena.redactor);
+        let sent = request.project.parcel.as_ref().map(|parcel| parcel.decisions.iter());
+        report.decisions.extend(sent.into_iter().flatten().take(DECISIONS).cloned());
         let mut gathered = gather::gather(&athena, &call.caller, &mut request, &brief.plan).await?;
         report.warnings.append(&mut gathered.warnings);
         match Box::pin(recall(&athena, &call, &brief, &gathered)).await {
-            Ok(decisions) => report.decisions = decisions,
+            Ok(decisions) => report.decisions.extend(decisions),
             Err(error) => report.warnings.push(format!(
                 "Recorded decisions could not be searched: {}",
                 athena.redact_error(error)

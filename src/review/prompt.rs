@@ -37,7 +37,7 @@ pub fn user(redactor: &Redactor, material: &Material) -> Redacted {
         .filter(|listing| !listing.is_empty())
         .for_each(|listing| out.file(listing));
     for diff in &gathered.diffs {
-        out.open("diff", &[("path", &diff.path), ("state", diff.state)]);
+        out.open("diff", &[("path", &diff.path), ("state", &diff.state)]);
         out.data(diff.text.whole());
         out.close("diff");
     }

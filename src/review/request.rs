@@ -25,6 +25,10 @@ pub struct ProjectContext {
     #[serde(default)]
     #[cfg_attr(test, schemars(skip))]
     pub files_to_analyze: Vec<String>,
+    /// What `athena serve --remote` gathered, in place of all the above.
+    #[serde(skip_serializing)]
+    #[cfg_attr(test, schemars(skip))]
+    pub parcel: Option<Box<super::gather::Parcel>>,
 }
 
 /// Declares a review tool's arguments: its own, then those that all five share.
@@ -153,7 +157,7 @@ impl Request {
         self.providers = self.providers.iter().map(|name| name.trim().to_lowercase()).collect();
         self.providers.retain(|name| !name.is_empty() && seen.insert(name.clone()));
 
-        if self.subject.is_empty() && project.diff.is_none() {
+        if self.subject.is_empty() && project.diff.is_none() && project.parcel.is_none() {
             return Err(Error::invalid(format!(
                 "{subject_field} is required, and must not be blank"
             )));

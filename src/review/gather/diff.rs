@@ -13,7 +13,7 @@ use crate::{Athena, Error, ErrorKind, Result, limits, paths};
 /// One file's part of the diff, as the prompt shows it.
 pub struct ShownDiff {
     pub path: String,
-    pub state: &'static str,
+    pub state: String,
     pub text: Redacted,
 }
 
@@ -54,7 +54,7 @@ impl Gathered {
                 let reason = if cut {
                     "its part of the diff is over the budget (ATHENA_CODE_TOKENS)"
                 } else {
-                    shown.state
+                    &shown.state
                 };
                 let source =
                     Source::new(athena.redactor.clean(&shown.path), status, Some(Origin::Diff));
@@ -159,7 +159,7 @@ impl Gathered {
             }
         }
         self.changes.push(changed);
-        Ok(ShownDiff { path, state, text: athena.redactor.redact(&(header + &text)) })
+        Ok(ShownDiff { path, state: state.into(), text: athena.redactor.redact(&(header + &text)) })
     }
 
     /// A file's text, or `None` if it is missing, binary or too large to hold. A refusal is an error.

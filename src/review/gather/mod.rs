@@ -3,6 +3,7 @@
 mod diff;
 mod fit;
 mod listing;
+mod parcel;
 mod read;
 mod scope;
 
@@ -13,6 +14,7 @@ use crate::policy::{Caller, Redacted};
 use crate::{Athena, Error, ErrorKind, Result, paths, text};
 pub use diff::ShownDiff;
 pub use listing::Listing;
+pub use parcel::Parcel;
 use read::Wish;
 use std::collections::BTreeSet;
 
@@ -79,6 +81,9 @@ pub async fn gather(
         budget,
     };
 
+    if let Some(parcel) = context.parcel {
+        return Box::pin(parcel.unpack(athena, gathered)).await;
+    }
     let legacy =
         context.files_to_analyze.into_iter().map(|file| Target { file, ..Target::default() });
     let mut wishes =

@@ -1,6 +1,6 @@
 //! Which project a review is about.
 
-use crate::code::{InlineFiles, Project};
+use crate::code::{InlineFiles, Project, github};
 use crate::policy::Caller;
 use crate::review::ProjectContext;
 use crate::{Athena, Error, Result, paths};
@@ -25,6 +25,7 @@ pub async fn open(athena: &Athena, caller: &Caller, context: &mut ProjectContext
         && context.files_to_analyze.is_empty()
         && targets.iter().all(|target| target.content.is_some());
     let opened = match all_inline {
+        _ if context.parcel.is_some() => Err(Error::refused(super::parcel::NOT_SENT)),
         true => Err(Error::not_found("every target is inline, so the project was not opened")),
         false => open_root(athena, caller, context.project_root.as_deref()).await,
     };
@@ -56,8 +57,8 @@ pub async fn open(athena: &Athena, caller: &Caller, context: &mut ProjectContext
     Ok(Scope { project, is_local, closed })
 }
 
-fn is_github(root: &str) -> bool {
-    root.starts_with("github:")
+pub(super) fn is_github(root: &str) -> bool {
+    root.trim_start().starts_with("github:")
 }
 
 fn can_open(athena: &Athena, context: &ProjectContext) -> bool {
@@ -74,6 +75,9 @@ async fn open_root(
         return Err(Error::refused(
             "TOOL_CALLING_READ_FILE_ENABLED is false, so only inline `content` is read",
         ));
+    }
+    if let Some(root) = root.filter(|root| is_github(root)) {
+        return Ok((Box::pin(github::open(athena, root)).await?, false));
     }
     let files = athena.host.files.clone().ok_or_else(|| Error::refused(NO_DISK))?;
     let working_dir = athena.host.place.working_dir.as_deref().unwrap_or_default();
