@@ -1,1 +1,19 @@
-//! Athena as a WebAssembly component.
+//! Athena as a WebAssembly component: `wit/` on one side, WASI 0.2 on the other.
+
+mod convert;
+mod endpoint;
+mod instance;
+mod mcp;
+mod tools;
+mod wasi;
+
+struct Component;
+
+#[expect(unsafe_code, reason = "generated bindings")]
+mod bindings {
+    use super::Component;
+
+    wit_bindgen::generate!({ path: "../wit", world: "athena" });
+    export!(Component);
+    wasip2::http::proxy::export!(Component);
+}
