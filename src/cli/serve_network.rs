@@ -1,10 +1,11 @@
 //! `athena serve` with `--http`, `--sse` or `--remote`.
 
-use super::{Shell, usage};
+use super::{SUCCESS, Shell, usage};
 use crate::config::with_env_file;
 use crate::host::IoErrorKind;
-use crate::mcp::Service;
 use crate::mcp::http::{Endpoint, Log, Options, is_loopback};
+use crate::mcp::{Peer, Service, stdio};
+use crate::remote::Bridge;
 use crate::{Athena, Error, Result, limits, paths, text};
 use lexopt::{Arg, Parser, ValueExt};
 use serde_json::json;
@@ -23,10 +24,11 @@ struct Flags {
 }
 
 pub async fn run(shell: &Shell, parser: &mut Parser) -> Result<u8> {
-    let mut flags = Flags::default();
+    let (mut flags, mut remote) = (Flags::default(), None);
     while let Some(arg) = parser.next()? {
         match arg {
             Arg::Long("http") => flags.http = true,
+            Arg::Long("remote") => remote = Some(parser.value()?.string()?),
             Arg::Long("sse") => flags.sse = true,
             Arg::Long("no-auth") => flags.no_auth = true,
             Arg::Long("host") => flags.host = Some(parser.value()?.string()?),
@@ -37,10 +39,19 @@ pub async fn run(shell: &Shell, parser: &mut Parser) -> Result<u8> {
             other => return Err(other.unexpected().into()),
         }
     }
-    if !flags.http && !flags.sse {
-        return Err(usage("--host, --port and --no-auth need --http or --sse"));
+    match remote {
+        Some(url) if flags == Flags::default() => bridge(shell, &url).await,
+        Some(_) => Err(usage("--remote serves on stdio, and goes with no other option")),
+        None if flags.http || flags.sse => listen(shell, flags, None).await,
+        None => Err(usage("--host, --port and --no-auth need --http or --sse")),
     }
-    listen(shell, flags, None).await
+}
+
+async fn bridge(shell: &Shell, url: &str) -> Result<u8> {
+    let athena = shell.start().await?;
+    let peer = Peer::new(athena.local_caller(), shell.host.clock.clone(), athena.config.patience);
+    stdio::serve(Bridge::new(athena, url)?, peer, shell.terminal.clone()).await;
+    Ok(SUCCESS)
 }
 
 /// Serves a plugin's tools as `athena serve --http` serves Athena's, with the same tokens.
