@@ -1,5 +1,18 @@
-//! Definitions, imports and references of a source file.
+//! What one source file says, in two depths. It knows nothing of other files.
+//!
+//! [`scan`] reads a file's imports and words from its tokens, quickly enough to run on every file
+//! of a project. `outline` parses a file into its definitions and references; it needs the feature
+//! `grammars`, and is run only on the files that a scan shows to matter.
 
 mod language;
+#[cfg(feature = "module")]
+mod module;
+mod outline;
+#[cfg(feature = "grammars")]
+mod parse;
+pub mod scan;
 
 pub use language::{Family, Language};
+pub use outline::*;
+#[cfg(feature = "grammars")]
+pub use parse::outline;

@@ -1,60 +1,125 @@
-//! What a change touches.
+//! What a change touches: who imports it, who calls it, and what it would break.
+//!
+//! Each call first brings the `index` of imports and words up to date. Only the files that hold a
+//! changed name are then parsed, and `resolve` says which definition each use there means.
 
+mod analysis;
+mod breaking;
+mod callers;
+mod context;
+mod definitions;
 mod facts;
+mod index;
+mod judge;
+mod links;
+mod mentions;
+mod outlines;
+mod plan;
+mod reach;
+mod resolve;
+mod study;
+mod subjects;
+#[cfg(test)]
+mod tests;
+mod unparsed;
 
+pub use athena_syntax::{Language, Outline};
 pub use facts::*;
+pub use outlines::Parser;
+#[cfg(feature = "grammars")]
+pub use outlines::linked_parser;
+#[cfg(test)]
+pub use outlines::linked_parser as test_parser;
 
 use super::Project;
-use crate::host::Host;
+use crate::host::{Clock, Host};
 use crate::{Error, Result};
+use futures_util::lock::Mutex;
+use index::Index;
+use outlines::Outlines;
+use std::{cell::RefCell, rc::Rc};
 
-pub trait Parser {}
+/// How many projects' indexes are kept.
+const KEPT_PROJECTS: usize = 4;
 
-pub struct Graph {}
+type SharedIndex = Rc<Mutex<Index>>;
+
+pub struct Graph {
+    clock: Rc<dyn Clock>,
+    outlines: Outlines,
+    /// By root, with the latest used last.
+    indexes: RefCell<Vec<(String, SharedIndex)>>,
+}
 
 impl Graph {
-    pub fn new(_host: &Host) -> Self {
-        Self {}
+    pub fn new(host: &Host) -> Self {
+        let outlines = Outlines::new(host.parser.clone());
+        Self { clock: host.clock.clone(), outlines, indexes: RefCell::default() }
     }
 
     /// The definitions of a file, outer ones first. `None` if it cannot be parsed here.
-    pub async fn definitions(&self, _path: &str, _text: &str) -> Option<Vec<Definition>> {
-        None
+    pub async fn definitions(&self, path: &str, text: &str) -> Option<Vec<Definition>> {
+        let outline = self.outlines.parse(path, text).await?;
+        Some(definitions::spans(&outline, definitions::listed(&outline)))
     }
 
     /// The definitions called `symbol`. The error is a reason, with the nearest real names.
     pub async fn find_symbol(
         &self,
-        _path: &str,
-        _text: &str,
-        _symbol: &str,
+        path: &str,
+        text: &str,
+        symbol: &str,
     ) -> Result<Vec<Definition>> {
-        Err(Error::invalid("this file's language is not parsed; name its lines"))
+        let outline = self.outlines.parse(path, text).await;
+        let outline = outline.ok_or_else(|| {
+            Error::invalid("its symbols are unknown, as it could not be parsed; name its lines")
+        })?;
+        let found = definitions::spans(&outline, definitions::find(&outline, symbol));
+        if found.is_empty() {
+            let nearest = definitions::nearest(&outline, symbol).join(", ");
+            let hint = if nearest.is_empty() { "" } else { "; the nearest are " };
+            let symbol = crate::text::brief(symbol, 200);
+            return Err(Error::not_found(format!("it does not define {symbol}{hint}{nearest}")));
+        }
+        Ok(found)
     }
 
     /// Where the files and identifiers that `plan` names are, and which are not there.
-    pub async fn mentions(&self, _project: &Project, _plan: &str) -> Mentions {
-        Mentions::default()
+    pub async fn mentions(&self, project: &Project, plan: &str) -> Mentions {
+        let named = plan::read(plan);
+        if named.is_empty() {
+            return Mentions::default();
+        }
+        let shared = self.index(project);
+        let mut index = shared.lock().await;
+        index.refresh(project, &*self.clock, &[]).await;
+        mentions::check(study::Study::new(self, project, &index), &named).await
     }
 
     /// The facts about a change, with each list cut to `max_facts`.
     pub async fn analyse(
         &self,
-        _project: &Project,
-        _changes: &[Changed],
-        _max_facts: usize,
+        project: &Project,
+        changes: &[Changed],
+        max_facts: usize,
     ) -> Analysis {
-        let unknown = vec!["no files were searched".into()];
-        Analysis { facts: Facts { unknown, ..Facts::default() }, context: Vec::new() }
+        let (project, inputs) = subjects::prepare(project, changes).await;
+        let shared = self.index(&project);
+        let mut index = shared.lock().await;
+        let paths: Vec<_> = inputs.iter().map(|input| input.change.path.as_str()).collect();
+        index.refresh(&project, &*self.clock, &paths).await;
+        analysis::run(study::Study::new(self, &project, &index), &inputs, max_facts).await
     }
-}
 
-#[cfg(feature = "grammars")]
-pub fn linked_parser() -> Option<std::rc::Rc<dyn Parser>> {
-    None
-}
-
-#[cfg(test)]
-pub fn test_parser() -> Option<std::rc::Rc<dyn Parser>> {
-    None
+    fn index(&self, project: &Project) -> SharedIndex {
+        let mut indexes = self.indexes.borrow_mut();
+        let known = indexes.iter().position(|(root, _)| root == project.root());
+        let entry =
+            known.map_or_else(|| (project.root().into(), Rc::default()), |at| indexes.remove(at));
+        if indexes.len() == KEPT_PROJECTS {
+            indexes.remove(0);
+        }
+        indexes.push(entry.clone());
+        entry.1
+    }
 }

@@ -1,0 +1,149 @@
+//! Whether one reference is a use of a changed definition: certainly, possibly or not at all.
+
+use super::callers::is_bare_script;
+use super::index::FileId;
+use super::resolve::{Resolver, Symbol, Value};
+use super::subjects::{State, Subject};
+use athena_syntax::{Expr, Family, Kind, Outline, Reference, Want};
+use rustc_hash::FxHashMap;
+
+pub struct Judge<'a> {
+    pub subjects: &'a [Subject],
+    /// A constructor is also under its class's name.
+    pub by_name: FxHashMap<&'a str, Vec<usize>>,
+}
+
+impl Judge<'_> {
+    fn called(&self, name: &str) -> impl Iterator<Item = (usize, &Subject)> {
+        let places = self.by_name.get(name).into_iter().flatten();
+        places.filter_map(|place| Some((*place, self.subjects.get(*place)?)))
+    }
+
+    /// The subjects that a reference uses, each with whether that is only possible.
+    pub fn weigh(
+        &self,
+        resolver: &mut Resolver,
+        file: FileId,
+        outline: &Outline,
+        reference: &Reference,
+    ) -> Vec<(usize, bool)> {
+        let (name, value) =
+            (outline.name(reference.name), resolver.evaluate(file, reference.expression));
+        let mut verdicts = Vec::new();
+        for value in value.alternatives() {
+            match value {
+                Value::Defined(symbol, _) => {
+                    // `{ parse }` hands a function on under its own name.
+                    let original = resolver
+                        .aliased(value)
+                        .into_iter()
+                        .flat_map(|it| it.symbols().collect::<Vec<_>>());
+                    let is_namesake =
+                        |it: &Symbol| resolver.about(*it, |it| it.name == name) == Some(true);
+                    let symbols: Vec<_> = original.filter(is_namesake).chain([*symbol]).collect();
+                    for symbol in symbols {
+                        self.weigh_definition(resolver, symbol, reference, &mut verdicts);
+                    }
+                }
+                Value::Removed(place) => {
+                    let is_it = |subject: &Subject| matches!(subject.state, State::Removed(it, _) if it == *place);
+                    verdicts.extend(
+                        self.subjects.iter().position(is_it).map(|subject| (subject, false)),
+                    );
+                }
+                Value::Unknown | Value::Foreign(..) | Value::Builtin(..) => {
+                    let is_unknown = matches!(value, Value::Unknown);
+                    let expression = outline.expression(reference.expression);
+                    let fitting = self.called(name).filter(|(_, subject)| {
+                        subject.name == name
+                            && could_be(resolver, subject, file, expression, is_unknown)
+                    });
+                    verdicts.extend(fitting.map(|(place, _)| (place, true)).collect::<Vec<_>>());
+                }
+                _ => {}
+            }
+        }
+        verdicts
+    }
+
+    fn weigh_definition(
+        &self,
+        resolver: &mut Resolver,
+        symbol: Symbol,
+        reference: &Reference,
+        verdicts: &mut Vec<(usize, bool)>,
+    ) {
+        let Some((name, kind)) = resolver.about(symbol, |it| (it.name.clone(), it.kind)) else {
+            return;
+        };
+        for (place, subject) in self.called(&name) {
+            let Some(target) = subject.symbol() else { continue };
+            if subject.is_constructor() && kind == Kind::Type {
+                let class = resolver.parent(target).map(|parent| resolver.this(parent));
+                let is_own = class
+                    .iter()
+                    .flat_map(Value::symbols)
+                    .any(|class| resolver.is_same(class, symbol));
+                verdicts
+                    .extend((is_own && reference.arguments.is_some()).then_some((place, false)));
+            } else if resolver.is_same(symbol, target) {
+                verdicts.push((place, false));
+            } else if subject.owner.is_some()
+                && !subject.is_constructor()
+                && resolver.may_dispatch(symbol, target)
+            {
+                verdicts.push((place, true));
+            }
+        }
+    }
+}
+
+/// Whether a use that resolves to nothing in the project might still mean a subject.
+fn could_be(
+    resolver: &mut Resolver,
+    subject: &Subject,
+    file: FileId,
+    expression: &Expr,
+    is_unknown: bool,
+) -> bool {
+    let (Some(home), Some(here)) = (resolver.index.file(subject.file), resolver.index.file(file))
+    else {
+        return false;
+    };
+    let Some(family) = home.family.filter(|family| here.family == Some(*family)) else {
+        return false;
+    };
+    let has_implicit_this =
+        matches!(family, Family::Java | Family::CSharp | Family::C | Family::Ruby);
+    let is_private =
+        subject.symbol().and_then(|it| resolver.about(it, |it| it.private)) == Some(true);
+    match (expression, &subject.owner) {
+        (Expr::Member { want: Want::Value, .. }, _)
+            if subject.kind == Kind::Function
+                && matches!(family, Family::Rust | Family::Java | Family::Php) =>
+        {
+            false
+        }
+        (Expr::Member { .. }, Some(_)) if is_unknown => true,
+        // These can add methods to the standard library's types.
+        (Expr::Member { .. }, Some(_)) => match (family, subject.symbol()) {
+            (Family::Rust, Some(symbol)) => resolver.may_extend_foreign(symbol),
+            (Family::CSharp, Some(symbol)) => {
+                resolver.about(symbol, |it| {
+                    it.signature.as_ref().is_some_and(|it| it.text.starts_with("(this "))
+                }) == Some(true)
+            }
+            _ => false,
+        },
+        (Expr::Member { want, .. }, None) => {
+            is_unknown
+                && family != Family::Go
+                && (family != Family::Rust || *want != Want::Value)
+                && (file == subject.file || !is_private || family == Family::Script)
+        }
+        (_, Some(_)) => {
+            has_implicit_this && (is_unknown || family != Family::C) && !subject.is_constructor()
+        }
+        (_, None) => is_unknown || (family == Family::Script && is_bare_script(home)),
+    }
+}

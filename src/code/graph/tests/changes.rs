@@ -1,0 +1,205 @@
+use super::*;
+
+/// Checks which lines break when `from` becomes `to` in `path`, with the change applied or not.
+#[track_caller]
+fn check_breaking(path: &str, (from, to): (&str, &str), listing: &str) {
+    for applied in [false, true] {
+        let fixture = fixture(listing);
+        let before = fixture.world.disk.text(path).unwrap();
+        let after = if from.is_empty() { String::new() } else { before.replace(from, to) };
+        if applied {
+            fixture.world.disk.write(path, after.as_str());
+        }
+        let change = Changed {
+            path: path.into(),
+            before: Some(before),
+            after: Some(after),
+            ..Changed::default()
+        };
+        let broken = fixture.analyse(&[change]).facts.breaking;
+        assert_eq!(
+            sorted(broken.iter().map(|it| format!("{}:{}", it.file, it.line))),
+            fixture.marked("BREAKS")
+        );
+    }
+}
+
+#[test]
+fn a_changed_signature_breaks_the_calls_that_no_longer_fit() {
+    check_breaking(
+        "a.ts",
+        ("b?: number", "b: number, c = 1"),
+        "
+== a.ts
+export function add(a: number, b?: number) {}
+== b.ts
+import { add } from './a'
+add(1) // BREAKS
+add(1, 2)
+add(...[1])
+",
+    );
+    check_breaking(
+        "a.py",
+        ("size=1", "*, length=1"),
+        "
+== a.py
+class A:
+    def __init__(self, name, size=1): ...
+== b.py
+from a import A
+A('x')
+A('x', 2) # BREAKS
+A('x', size=2) # BREAKS
+A.__init__(a, 'x')
+",
+    );
+    check_breaking(
+        "src/lib.rs",
+        ("(&self)", "(&self, force: bool)"),
+        "
+== src/lib.rs
+struct A; impl A { fn save(&self) {} }
+fn run(a: A) {
+    a.save(); // BREAKS
+    A::save(&a); // BREAKS
+    A::save(&a, true);
+}
+",
+    );
+}
+
+#[test]
+fn a_removed_definition_breaks_its_users_unless_another_takes_its_place() {
+    let users = "
+== b.ts
+import { old } from './a' // BREAKS
+old() // BREAKS
+== c.ts
+export function old() {}
+old()
+";
+    let listing = format!("\n== a.ts\nexport function old() {{}}{users}");
+    check_breaking("a.ts", ("old", "fresh"), &listing);
+    check_breaking("a.ts", ("export ", "export {}; "), &listing);
+    check_breaking("a.ts", ("", ""), &listing);
+    check_breaking(
+        "a.ts",
+        ("function old() {}", "{ old } from './c'"),
+        &listing.replace("BREAKS", ""),
+    );
+    check_breaking(
+        "a.go",
+        ("func (s S) Old() {}", ""),
+        "
+== a.go
+package a
+type S struct{}
+func (s S) Old() {}
+== b.go
+package a
+func run(s S) { s.Old() } // BREAKS
+",
+    );
+}
+
+const CHAIN: &str = "
+== src/util.ts
+/** Doc */
+export function trim(text: string): string {
+  return text
+}
+== src/a.ts
+import { trim } from './util'
+export class A {
+  one() { return trim('') }
+  two() {}
+}
+== src/b.ts
+import { A } from './a'
+export function make() { new A().one() }
+== src/c.ts
+import './b'
+await import(name)
+== test/c.test.ts
+import '../src/c'
+";
+
+#[test]
+fn changed_lines_give_symbols_dependents_tests_and_context() {
+    let Analysis { facts, context } = fixture(CHAIN).analyse(&[Changed {
+        path: "src/a.ts".into(),
+        lines: vec![(3, 3)],
+        ..Changed::default()
+    }]);
+    let mut facts = serde_json::to_value(facts).unwrap();
+    facts.as_object_mut().unwrap().remove("omitted");
+    let expected = serde_json::json!({
+        "changedSymbols": [{"file": "src/a.ts", "line": 3, "symbol": "A.one"}],
+        "breaking": [],
+        "missing": [],
+        "dependents": [{"file": "src/b.ts", "line": 1, "imports": "src/a.ts"}],
+        "dependencies": [{"file": "src/util.ts", "line": 1, "importedBy": "src/a.ts"}],
+        "transitiveDependents": [
+            {"file": "src/c.ts", "depth": 2, "imports": "src/b.ts"},
+            {"file": "test/c.test.ts", "depth": 3, "imports": "src/c.ts"},
+        ],
+        "callers": [{"file": "src/b.ts", "line": 2, "symbol": "A.one", "within": "make"}],
+        "tests": [{"file": "test/c.test.ts"}],
+        "unknown": ["a dynamic import, whose target is computed at run time, may add dependents: src/c.ts:2"],
+        "filesScanned": 5,
+    });
+    assert_eq!(facts, expected);
+    let spans: Vec<_> = context
+        .iter()
+        .map(|it| format!("{}:{}-{} {}", it.path, it.start_line, it.end_line, it.why))
+        .collect();
+    assert_eq!(spans, ["src/b.ts:1-3 it uses A.one", "src/util.ts:1-2 the change uses trim"]);
+}
+
+#[test]
+fn long_lists_are_cut_with_a_count() {
+    let Fixture { world, graph, project, .. } = fixture(CHAIN);
+    let changes = [Changed { path: "src/util.ts".into(), ..Changed::default() }];
+    let facts = world.run(graph.analyse(&project, &changes, 1)).facts;
+    assert_eq!((facts.transitive_dependents.len(), facts.omitted.transitive_dependents), (1, 2));
+}
+
+#[test]
+fn no_answer_is_stale_and_an_unchanged_file_is_not_read_again() {
+    let fixture = fixture(CHAIN);
+    let wait = || {
+        fixture
+            .world
+            .run(async { fixture.world.clock.sleep(std::time::Duration::from_secs(5)).await })
+    };
+    let callers = || fixture.facts("src/util.ts#trim").callers.len();
+    assert_eq!(callers(), 1);
+    fixture.world.disk.write("src/new.ts", "import { trim } from './util'; trim('')");
+    assert_eq!(callers(), 2);
+    // The same size, within the same tick of the clock.
+    fixture.world.disk.write("src/new.ts", "import { trim } from './util'; trip('')");
+    assert_eq!(callers(), 1);
+    wait();
+    callers();
+    fixture.world.disk.bytes_read.set(0);
+    callers();
+    assert_eq!(fixture.world.disk.bytes_read.get(), 0);
+}
+
+#[test]
+fn a_wrong_name_gets_suggestions_and_nobodys_callers() {
+    let facts = fixture(CHAIN).facts("src/util.ts#trims");
+    assert_eq!((facts.callers, &facts.missing[0].suggestions), (vec![], &vec!["trim".to_owned()]));
+}
+
+#[test]
+fn files_outside_the_project_and_credentials_are_not_analysed() {
+    let fixture = fixture(
+        "\n== /outside/a.ts\nexport function secret() {}\n== .aws/a.ts\nexport function secret() {}",
+    );
+    fixture.world.disk.link("a.ts", "/outside/a.ts");
+    for path in ["a.ts", "../outside/a.ts", ".aws/a.ts"] {
+        assert_eq!(fixture.facts(path).changed_symbols, [], "{path}");
+    }
+}

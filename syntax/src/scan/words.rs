@@ -1,0 +1,64 @@
+//! Which words a file holds, in a few bytes a word.
+
+use std::hash::Hasher;
+
+/// The hash of a word. A clash only makes a file a candidate in vain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Word(u32);
+
+impl Word {
+    pub fn new(word: &str) -> Self {
+        let mut hasher = rustc_hash::FxHasher::default();
+        hasher.write(word.as_bytes());
+        Self(hasher.finish() as u32)
+    }
+
+    /// The word of a name such as `#private` or `empty?`.
+    pub fn of_name(name: &str) -> Self {
+        Self::new(words_in(name).next().unwrap_or(name))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Words(Box<[Word]>);
+
+impl Words {
+    pub fn iter(&self) -> impl Iterator<Item = Word> {
+        self.0.iter().copied()
+    }
+
+    pub fn has(&self, word: Word) -> bool {
+        self.0.binary_search(&word).is_ok()
+    }
+}
+
+impl<'a> FromIterator<&'a str> for Words {
+    fn from_iter<T: IntoIterator<Item = &'a str>>(words: T) -> Self {
+        // Most words repeat, and dropping those seen lately leaves far fewer to sort.
+        let mut recent = [Word(0); 512];
+        let is_new = |word: &Word| {
+            let slot = recent.get_mut(word.0 as usize % 512);
+            word.0 == 0 || slot.is_none_or(|slot| std::mem::replace(slot, *word) != *word)
+        };
+        let mut all: Vec<_> = words.into_iter().map(Word::new).filter(is_new).collect();
+        all.sort_unstable();
+        all.dedup();
+        Self(all.into())
+    }
+}
+
+pub(super) fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || byte >= 0x80
+}
+
+/// The whole words of a text.
+pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = rest.get(rest.bytes().position(is_word_byte)?..)?;
+        let length = rest.bytes().position(|byte| !is_word_byte(byte)).unwrap_or(rest.len());
+        let word;
+        (word, rest) = rest.split_at_checked(length)?;
+        Some(word)
+    })
+}
