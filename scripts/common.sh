@@ -90,3 +90,13 @@ npm_install() {
     (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund >&2)
   fi
 }
+
+# pip_install REQUIREMENTS: installs them into the environment at target/python, once.
+pip_install() {
+  local stamp=$ROOT/target/python/${1//\//-}
+  [ -x "$ROOT/target/python/bin/pip" ] || python3 -m venv "$ROOT/target/python"
+  if ! cmp -s "$ROOT/$1" "$stamp"; then
+    "$ROOT/target/python/bin/pip" install --quiet --requirement "$ROOT/$1" >&2
+    cp "$ROOT/$1" "$stamp"
+  fi
+}

@@ -1,0 +1,162 @@
+// The command line, as a person or CI uses it.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { cli, folder, stdio } from "../support/athena.mjs";
+import { CART } from "../support/calls.mjs";
+import { approval, mockProvider } from "../support/provider.mjs";
+
+const FILES = {
+  "src/cart.js": CART,
+  "src/checkout.js": 'import { total } from "./cart.js";\nexport const pay = (items) => total(items);\n',
+  "src/app.js": 'import { pay } from "./checkout.js";\npay([]);\n',
+};
+const ISSUE = {
+  issue: "A missing price gives <b>NaN</b>",
+  priority: "high",
+  file: "src/cart.js",
+  startLine: 9,
+  quote: "sum + item.price",
+};
+const blocking = await mockProvider({
+  answer: () => ({ validation: { goAhead: false, confidence: 70, criticalIssues: [ISSUE] } }),
+});
+const approving = await mockProvider({ answer: approval });
+after(() => [blocking, approving].map((mock) => mock.close()));
+
+/** A PATH with git and nothing else. */
+const PATH = folder();
+symlinkSync(execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim(), join(PATH, "git"));
+
+function checkout({ commit = true } = {}) {
+  const cwd = folder(FILES);
+  const git = (...args) =>
+    execFileSync(
+      "git",
+      ["-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "commit.gpgsign=false", ...args],
+      { cwd },
+    );
+  git("init", "--quiet");
+  git("add", ".");
+  if (commit) git("commit", "--quiet", "--message", "Start");
+  return cwd;
+}
+
+test("with no key, a review prints the impact as a tree and gives no verdict", async () => {
+  const { status, stdout } = await cli(["review", "cart.js#total"], { cwd: join(checkout(), "src") });
+  assert.equal(status, 0);
+  assert.match(stdout, /^Facts only: no verdict/);
+  assert.ok(stdout.includes("src/cart.js (total)\n└─ src/checkout.js:1\n   └─ src/app.js\n"), stdout);
+});
+
+test("the exit status says go ahead, blocked or error", async () => {
+  const cwd = checkout();
+  const run = (env, ...args) => cli(["review", "--plan", "Round it", ...args], { cwd, env });
+  assert.equal((await run(approving.env, "src/cart.js:1-2")).status, 0);
+  const blocked = await run(blocking.env, "--json", "src/cart.js");
+  assert.equal(blocked.status, 1);
+  const [issue] = JSON.parse(blocked.stdout).validation.criticalIssues;
+  assert.deepEqual([issue.verified, issue.startLine], [true, 2]);
+  for (const [env, args, cause] of [
+    [blocking.env, ["gone.js"], /gone.js: no such file/],
+    [{}, ["src/cart.js#totl"], /total/],
+    [{}, ["--format", "pdf"], /--format takes/],
+    [{ ATHENA_LEVEL: "root", ATHENA_TOOLS: "x" }, [], /ATHENA_TOOLS[\s\S]*ATHENA_LEVEL/],
+  ]) {
+    const { status, stdout, stderr } = await run(env, ...args);
+    assert.deepEqual([status, stdout], [2, ""]);
+    assert.match(stderr, cause);
+  }
+});
+
+test("--diff takes git's changes with untracked files, and finds the calls that they break", async () => {
+  const cwd = checkout();
+  writeFileSync(
+    join(cwd, "src/cart.js"),
+    CART.replace("total(items)", "total(items, currency)").replace(
+      "export function total",
+      "export function sum",
+    ),
+  );
+  writeFileSync(join(cwd, "src/né w.js"), "export const fresh = 1;\n");
+  writeFileSync(join(cwd, ".env"), "MODE=live\n");
+  const { stdout } = await cli(["review", "--diff", "--json"], { cwd, env: { ...approving.env, PATH } });
+  const { sources, facts } = JSON.parse(stdout);
+  const fromDiff = sources
+    .filter((source) => source.origin === "diff")
+    .map(({ file, status }) => [file, status]);
+  assert.deepEqual(fromDiff.sort(), [
+    [".env", "refused"],
+    ["src/cart.js", "read"],
+    ["src/né w.js", "read"],
+  ]);
+  assert.ok(
+    facts.breaking.some((use) => use.file === "src/checkout.js"),
+    stdout,
+  );
+  assert.match(approving.prompt(), /already applied[\s\S]*\+export function sum/);
+  assert.doesNotMatch(approving.prompt(), /MODE=live/);
+});
+
+test("--diff works before the first commit and after a move, and names what is wrong", async () => {
+  const run = (cwd, ...args) => cli(["review", "--json", "--diff", ...args], { cwd, env: { PATH } });
+  assert.equal(JSON.parse((await run(checkout({ commit: false }))).stdout).metadata.filesAnalyzed, 3);
+  const cwd = checkout();
+  assert.match((await run(cwd)).stderr, /no changes to review/);
+  assert.match((await run(cwd, "no-such-branch")).stderr, /no-such-branch/);
+  assert.match((await run(folder())).stderr, /not a git repository/);
+  renameSync(join(cwd, "src/cart.js"), join(cwd, "src/basket.js"));
+  const { facts } = JSON.parse((await run(cwd)).stdout);
+  assert.ok(facts.dependents.some((dependent) => dependent.file === "src/checkout.js"));
+});
+
+test("Markdown has a Mermaid graph and no live HTML, and SARIF pins verified findings", async () => {
+  const cwd = checkout();
+  const run = async (format) =>
+    (await cli(["review", "--format", format, "src/cart.js"], { cwd, env: blocking.env })).stdout;
+  const markdown = await run("markdown");
+  assert.match(markdown, /```mermaid\ngraph RL\n[\s\S]*n2 --> n1\n/);
+  assert.ok(markdown.includes("\\<b\\>NaN"));
+  const [result] = JSON.parse(await run("sarif")).runs[0].results;
+  const { artifactLocation, region } = result.locations[0].physicalLocation;
+  assert.deepEqual([result.level, artifactLocation.uri, region.startLine], ["error", "src/cart.js", 2]);
+});
+
+test("a link out of the project and the project's own .env lead nowhere", async () => {
+  const cwd = folder({
+    ...FILES,
+    ".env": Object.entries(approving.env)
+      .map((pair) => pair.join("="))
+      .join("\n"),
+  });
+  symlinkSync(folder({ "key.txt": "outside" }), join(cwd, "link"));
+  const { stdout } = await cli(["review", "--json", "src/cart.js", "link/key.txt"], { cwd });
+  const { status, sources } = JSON.parse(stdout);
+  assert.deepEqual([sources[1].status, sources[1].reason], ["refused", "it is outside the project"]);
+  assert.equal(status, "facts_only");
+});
+
+test("call prints the MCP result, and setup prints an entry that starts the server", async () => {
+  const created = await cli(["call", "session_management", '{"action":"create"}']);
+  assert.match(JSON.parse(created.stdout).structuredContent.sessionId, /^[0-9a-f-]{36}$/);
+  assert.equal((await cli(["call", "session_management", "{}"])).status, 2);
+
+  const { command, args } = JSON.parse((await cli(["setup", "cursor"])).stdout).mcpServers.athena;
+  const server = stdio({ command, args });
+  assert.equal((await server.initialize()).result.serverInfo.name, "athena");
+  await server.close();
+  for (const client of [
+    "claude-code",
+    "claude-desktop",
+    "codex",
+    "gemini",
+    "vscode",
+    "cline",
+    "hermes",
+    "antigravity",
+  ]) {
+    assert.ok((await cli(["setup", client])).stdout.includes(JSON.stringify(args[0])), client);
+  }
+});
