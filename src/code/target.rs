@@ -20,9 +20,6 @@ pub struct Target {
     /// The file, inline
     pub content: Option<String>,
     pub priority: Option<Priority>,
-    /// The number of `content`'s first line, where it is an excerpt.
-    #[cfg_attr(test, schemars(skip))]
-    pub first_line: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

@@ -128,8 +128,7 @@ pub async fn gather(
 
 impl Gathered {
     fn wishes_of(&self, targets: Vec<Target>) -> Vec<Wish> {
-        let whole_inline =
-            |target: &&Target| target.content.is_some() && target.first_line.is_none();
+        let whole_inline = |target: &&Target| target.content.is_some();
         let inline: Vec<_> = targets
             .iter()
             .filter(whole_inline)

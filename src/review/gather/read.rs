@@ -13,7 +13,7 @@ pub struct Wish {
     /// A caller's name for the file, or an absolute path.
     pub name: String,
     pub extent: Result<Extent>,
-    /// Text that the caller cut from the file, and its first line.
+    /// Text that came with the call, from a diff or a bridge, and its first line.
     pub excerpt: Option<(u32, String)>,
     pub priority: Priority,
     pub origin: Option<Origin>,
@@ -27,8 +27,8 @@ impl Wish {
 
     pub fn of_target(target: Target, origin: Option<Origin>) -> Self {
         let (extent, priority) = (target.extent(), target.priority.unwrap_or_default());
-        let excerpt = target.first_line.map(|first| first.max(1)).zip(target.content);
-        Self { name: target.file, extent, excerpt, priority, origin, why: None }
+
+        Self { name: target.file, extent, excerpt: None, priority, origin, why: None }
     }
 }
 

@@ -48,8 +48,10 @@ pub async fn open(athena: &Athena, caller: &Caller, context: &mut ProjectContext
             (Project::at(Rc::new(InlineFiles::default()), "/"), false, Some(error))
         }
     };
-    let whole_files = context.analysis_targets.iter().filter(|target| target.first_line.is_none());
-    let inline: Vec<_> = whole_files
+
+    let inline: Vec<_> = context
+        .analysis_targets
+        .iter()
         .rev()
         .filter_map(|target| Some((target.file.as_str(), target.content.as_deref()?)))
         .collect();
