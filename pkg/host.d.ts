@@ -54,7 +54,8 @@ export interface Host {
   files?: Files;
   disk?: Disk;
   process?: Process;
-  parser?: unknown;
+  /** Makes a fresh instance of `syntax.wasm`, which has no imports. */
+  parser?: { load(): Soon<WebAssembly.Instance> };
 }
 
 export interface Terminal {

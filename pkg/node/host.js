@@ -23,10 +23,7 @@ const host = {
     setVariable: (name, value) => Object.assign(process.env, { [name]: value }),
     run: (command) => require("./process.js").run(command),
   },
-  parser: {
-    /** @param {unknown[]} args */
-    parse: (...args) => require("./parser.js").parse(...args),
-  },
+  parser: { load: () => require("./parser.js").load() },
 };
 
 function loadCore() {

@@ -4,6 +4,7 @@
 mod reference;
 mod replies;
 mod schema;
+mod wit;
 
 pub use schema::Schemas;
 
