@@ -17,6 +17,7 @@ build)
   ;;
 test)
   npm_install tests
+  npm_install tests/providers
   pip_install tests/mcp/requirements.txt
   (cd "$ROOT" && npx tsc)
   if [ -e "$ROOT/syntax/dev.sh" ]; then bash "$ROOT/syntax/dev.sh" test; fi

@@ -14,6 +14,9 @@ export interface ProjectFiles {
   list?(folder: string): Soon<string[] | null | undefined>;
 }
 
+/** A WebAssembly module, or its address. */
+export type Wasm = string | URL | BufferSource | WebAssembly.Module;
+
 export interface Options {
   /** The settings. On Node, the default is the process environment over Athena's env file. */
   env?: Record<string, string | undefined>;
@@ -21,7 +24,9 @@ export interface Options {
   files?: ProjectFiles;
   fetch?: typeof fetch;
   /** Outside Node: `athena-techlead/athena.wasm`, if your bundler does not place it itself. */
-  wasm?: string | URL | Response | BufferSource | WebAssembly.Module;
+  wasm?: Wasm;
+  /** The same for `athena-techlead/parser.wasm`, which is asked for when a call needs it. */
+  parser?: () => Wasm;
 }
 
 export interface CallOptions {

@@ -107,7 +107,7 @@ test("a browser bundle reviews with the host's own files and fetch, and can be c
     files,
     fetch,
     wasm: wasm("athena_bg.wasm"),
-    parser: () => wasm("syntax_bg.wasm"),
+    parser: () => wasm("syntax.wasm"),
   });
   const review = await athena.call("thinking_validation", REVIEW);
   assert.deepEqual([review.status, review.facts.callers[0].file], ["reviewed", "pay.js"]);
