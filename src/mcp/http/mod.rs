@@ -12,6 +12,8 @@ mod rate;
 mod respond;
 mod settings;
 mod streamable;
+#[cfg(test)]
+mod tests;
 mod versions;
 
 pub use endpoint::{Endpoint, unavailable};
