@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+const fs = require("node:fs");
+const path = require("node:path");
+const { host } = require("#build/node/host.js");
+const { terminal, exit } = require("#build/node/terminal.js");
+const { Driver } = require("../node/driver.js");
+const core = require("#build/wasm/browser.cjs");
+
+const listener = {
+  /** @type {typeof import("#build/node/listener.js").listen} */
+  listen: (...args) => require("#build/node/listener.js").listen(...args),
+};
+const driver = new Driver();
+
+/** @param {number} status */
+const finish = (status) => driver.leave().finally(() => exit(status));
+for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
+  process.once(signal, () => finish(128 + require("node:os").constants.signals[signal]));
+}
+
+core.initSync({ module: fs.readFileSync(path.join(__dirname, "../build/wasm/browser_bg.wasm")) });
+core
+  .runBrowser(host, terminal, listener, driver, JSON.stringify([process.argv.slice(2), process.env]))
+  .then(finish);

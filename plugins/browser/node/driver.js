@@ -1,0 +1,228 @@
+// Lends Puppeteer to the core. `core/src/chrome/driver.rs` is the other side.
+const { Queue } = require("#build/node/queue.js");
+const inPage = require("./in-page.js");
+
+/** @typedef {import("puppeteer-core").Page} Page */
+/** @typedef {import("puppeteer-core").KeyInput} Key */
+
+/** How long a browser of ours may take to save its profile and quit. */
+const CLOSE_MS = 1000;
+
+/**
+ * JSON without the halves of surrogate pairs that a page's text may hold and Rust's may not.
+ * @param {unknown} value
+ */
+const toJson = (value) =>
+  JSON.stringify(value).replace(/\\(?:\\|ud[89a-f]..)/g, (found) => (found.length > 2 ? "\ufffd" : found));
+
+class Driver {
+  /** @type {Queue<string>} */
+  #events = new Queue(() => {});
+  /** @type {Promise<import("puppeteer-core").Browser> | undefined} */
+  #browser;
+  /** @type {import("puppeteer-core").Connection | undefined} */
+  #connection;
+  /** @type {Map<Page, Promise<string>>} */
+  #adopted = new Map();
+  /** @type {Map<string, { page: Page, dialog?: import("puppeteer-core").Dialog }>} */
+  #tabs = new Map();
+  /** @type {Map<string, import("puppeteer-core").CDPSession>} */
+  #sessions = new Map();
+  /** @type {WeakMap<object, number>} */
+  #requests = new WeakMap();
+  #lastRequest = 0;
+
+  get isRoot() {
+    return process.getuid?.() === 0;
+  }
+
+  /** @param {keyof typeof inPage} name */
+  script(name) {
+    return String(inPage[name]);
+  }
+
+  events() {
+    return this.#events;
+  }
+
+  /**
+   * @param {"start" | "openTab" | "page" | "send" | "press" | "answer"} method
+   * @param {string} args a JSON list
+   */
+  async call(method, args) {
+    const result = await Reflect.apply(this[method], this, JSON.parse(args));
+    return toJson(result ?? null);
+  }
+
+  /**
+   * @param {"launch" | "connect"} how
+   * @param {object} options
+   */
+  async start(how, options) {
+    // A call that was cancelled may have left a start under way.
+    this.#browser ??= this.#open(how, options);
+    const browser = await this.#browser.catch((error) => {
+      this.#browser = undefined;
+      throw error;
+    });
+    return Promise.all((await browser.pages()).map((page) => this.#adopt(page)));
+  }
+
+  /**
+   * @param {"launch" | "connect"} how
+   * @param {object} options
+   */
+  async #open(how, options) {
+    const browser = await require("puppeteer-core")[how](options);
+    browser.once("disconnected", () => {
+      this.#browser = undefined;
+      for (const known of [this.#adopted, this.#tabs, this.#sessions]) known.clear();
+      this.#emit({ event: "quit" });
+    });
+    browser.on("targetcreated", async (target) => {
+      // A tab may close before it is ready.
+      await target
+        .page()
+        .then((page) => (page && target.type() === "page" ? this.#adopt(page) : null))
+        .catch(() => {});
+    });
+    return browser;
+  }
+
+  /** Closes a browser that was launched, and only lets go of one that was connected to. */
+  async leave() {
+    const quit = this.#browser?.then((browser) =>
+      browser.process() ? browser.close() : browser.disconnect(),
+    );
+    await Promise.race([quit?.catch(() => {}), new Promise((wake) => setTimeout(wake, CLOSE_MS))]);
+  }
+
+  async openTab() {
+    const browser = await this.#browser;
+    return browser && this.#adopt(await browser.newPage());
+  }
+
+  /**
+   * Calls a method of a tab's `Page`.
+   * @param {string} tab
+   * @param {"goto" | "goBack" | "goForward" | "reload" | "close" | "bringToFront"} method
+   * @param {unknown[]} args
+   */
+  async page(tab, method, args) {
+    const { page } = this.#tab(tab);
+    await Reflect.apply(page[method], page, args);
+  }
+
+  /**
+   * Sends a DevTools command to a tab, to a frame in another process, or with no target to the browser.
+   * @param {string | null} targetId
+   * @param {any} method
+   * @param {object} params
+   */
+  async send(targetId, method, params) {
+    const connection = this.#connection;
+    if (!connection) throw new Error("the browser is not running");
+    if (!targetId) return connection.send(method, params);
+    let session = this.#sessions.get(targetId);
+    if (!session || session.detached) {
+      for (const [id, old] of this.#sessions) if (old.detached) this.#sessions.delete(id);
+      session = await connection.createSession(/** @type {any} */ ({ targetId }));
+      this.#sessions.set(targetId, session);
+    }
+    return session.send(method, params);
+  }
+
+  /**
+   * @param {string} tab
+   * @param {Key} key
+   * @param {Key[]} held
+   * @param {string[]} commands editing commands, which macOS does not derive from the keys
+   */
+  async press(tab, key, held, commands) {
+    const { keyboard } = this.#tab(tab).page;
+    try {
+      for (const modifier of held) await keyboard.down(modifier);
+      await keyboard.press(key, { commands });
+    } finally {
+      for (const modifier of held) await keyboard.up(modifier);
+    }
+  }
+
+  /**
+   * @param {string} tab
+   * @param {string | null} text null dismisses the dialog
+   */
+  async answer(tab, text) {
+    const { dialog } = this.#tab(tab);
+    await (text === null ? dialog?.dismiss() : dialog?.accept(text));
+  }
+
+  /** @param {string} tab */
+  #tab(tab) {
+    const found = this.#tabs.get(tab);
+    if (!found) throw new Error("the tab has closed");
+    return found;
+  }
+
+  /** @param {object} event */
+  #emit(event) {
+    this.#events.push(toJson(event));
+  }
+
+  /** @param {Page} page */
+  #adopt(page) {
+    const adopted = this.#adopted.get(page) ?? this.#follow(page);
+    this.#adopted.set(page, adopted);
+    return adopted;
+  }
+
+  /** @param {Page} page */
+  async #follow(page) {
+    const session = await page.createCDPSession();
+    const { targetId: tab } = (await session.send("Target.getTargetInfo")).targetInfo;
+    this.#connection = session.connection();
+    this.#sessions.set(tab, session);
+    this.#tabs.set(tab, { page });
+    this.#emit({ event: "opened", tab });
+    page.once("close", () => {
+      this.#adopted.delete(page);
+      this.#tabs.delete(tab);
+      this.#emit({ event: "closed", tab });
+    });
+    page.on("error", () => this.#emit({ event: "crashed", tab }));
+    page.on("dialog", (dialog) => {
+      this.#tabs.set(tab, { page, dialog });
+      const [kind, message, answer] = [dialog.type(), dialog.message(), dialog.defaultValue()];
+      this.#emit({ event: "dialog", tab, kind, message, answer });
+    });
+    session.on("Page.javascriptDialogClosed", () => this.#emit({ event: "answered", tab }));
+    session.send("Page.enable").catch(() => {});
+    this.#followRequests(page, tab);
+    return tab;
+  }
+
+  /**
+   * @param {Page} page
+   * @param {string} tab
+   */
+  #followRequests(page, tab) {
+    page.on("request", (request) => {
+      const id = ++this.#lastRequest;
+      this.#requests.set(request, id);
+      const [method, url, kind] = [request.method(), request.url(), request.resourceType()];
+      const [headers, body] = [request.headers(), request.postData()];
+      this.#emit({ event: "request", tab, id, method, url, kind, headers, body });
+    });
+    /** @param {import("puppeteer-core").HTTPRequest} request */
+    const report = (request, done = true) => {
+      const [id, response] = [this.#requests.get(request), request.response()];
+      const [status, headers, failure] = [response?.status(), response?.headers(), request.failure()];
+      if (id) this.#emit({ event: "response", tab, id, status, headers, failure: failure?.errorText, done });
+    };
+    page.on("response", (response) => report(response.request(), false));
+    page.on("requestfinished", (request) => report(request));
+    page.on("requestfailed", (request) => report(request));
+  }
+}
+
+module.exports = { Driver };
