@@ -56,9 +56,8 @@ record! { Strategy: approach "approach", key_focus "keyFocus", tools_to_use "too
 record! { TacticalPlan: classification "classification", grep_first "grepFirst", key_findings_hypothesis "keyFindingsHypothesis", decision_points "decisionPoints", implementation_steps "implementationSteps", testing_plan "testingPlan", risk_mitigation "riskMitigation", checkpoints "checkpoints", value_effort_notes "valueEffortNotes" }
 record! { ThinkingOptimizerResult: status "status", optimized_strategy "optimizedStrategy", tactical_plan "tacticalPlan", summary "summary", handle "handle", advice "advice", warnings "warnings", split "split", opinions "opinions", session_id "sessionId", decisions "decisions", facts "facts", sources "sources", metadata "metadata" }
 choice! { Effort: Low "low", Medium "medium", High "high" }
-record! { ThinkArgs: prompt "prompt", context "context", effort "effort", model "model", provider "provider" }
-choice! { ThinkStatus: Answered "answered" }
-record! { ThinkResult: status "status", answer "answer", provider "provider", model "model", effort "effort", usage "usage", elapsed_ms "elapsedMs", reasoning_chars "reasoningChars", redactions "redactions" }
+record! { ThinkArgs: prompt "prompt", context "context", effort "effort", model "model", provider "provider", resume "resume" }
+record! { ThinkResult: status "status", answer "answer", handle "handle", summary "summary", provider "provider", model "model", effort "effort", usage "usage", elapsed_ms "elapsedMs", reasoning_chars "reasoningChars", redactions "redactions" }
 choice! { SessionAction: Create "create", Get "get", Update "update", List "list", Delete "delete" }
 record! { SessionManagementArgs: action "action", session_id "sessionId", title "title", tags "tags", cursor "cursor" }
 record! { HistoryEntry: id "id", timestamp "timestamp", tool "tool", subject "subject", outcome "outcome", confidence "confidence", request "request", response "response" }
