@@ -8,6 +8,16 @@ export interface Tools {
   thinking_optimizer: { args: ThinkingOptimizerArgs; result: ThinkingOptimizerResult };
   session_management: { args: SessionManagementArgs; result: SessionManagementResult };
   think: { args: ThinkArgs; result: ThinkResult };
+  athena_health_check: { args: AthenaHealthCheckArgs; result: AthenaHealthCheckResult };
+  validate_configuration_comprehensive: { args: ValidateConfigurationComprehensiveArgs; result: ValidateConfigurationComprehensiveResult };
+  smart_search: { args: SmartSearchArgs; result: SmartSearchResult };
+  quicksave: { args: QuicksaveArgs; result: QuicksaveResult };
+  recall_session: { args: RecallSessionArgs; result: RecallSessionResult };
+  list_memory_paths: { args: ListMemoryPathsArgs; result: ListMemoryPathsResult };
+  health_check: { args: HealthCheckArgs; result: HealthCheckResult };
+  governance_status: { args: GovernanceStatusArgs; result: GovernanceStatusResult };
+  permission_status: { args: PermissionStatusArgs; result: PermissionStatusResult };
+  set_secret_mode: { args: SetSecretModeArgs; result: SetSecretModeResult };
 }
 
 export interface ThinkingValidationArgs {
@@ -245,26 +255,180 @@ export interface SessionManagementResult {
 
 export interface ThinkArgs {
   /** The question. The model sees nothing but this and the context. */
-  prompt: string;
+  prompt?: string;
   /** Code, errors and what you have tried. */
   context?: string;
   effort?: Effort;
   model?: string;
   provider?: string;
+  /** A pending result's handle */
+  resume?: string;
 }
 
+/** While `status` is `pending` it has a `handle`, and nothing that the model gives. */
 export interface ThinkResult {
-  status: ThinkStatus;
-  answer: string;
-  provider: string;
-  model: string;
+  status: Status;
+  answer?: string;
+  /** Pass it as `resume` to collect the answer. */
+  handle?: string;
+  /** What to do next, while there is no answer. */
+  summary?: string;
+  provider?: string;
+  model?: string;
   effort: Effort;
-  usage: Usage;
-  elapsedMs: number;
+  usage?: Usage;
+  elapsedMs?: number;
   /** The length of the reasoning that was left out. */
   reasoningChars?: number;
   /** How many secrets were masked before the model saw the question. */
   redactions?: number;
+}
+
+export type AthenaHealthCheckArgs = Record<string, never>;
+
+export interface AthenaHealthCheckResult {
+  /** Whether a review would reach a model. */
+  ready: boolean;
+  defaultProvider?: string;
+  providers: ActiveProvider[];
+  skipped: Skipped[];
+  advice: string[];
+}
+
+export type ValidateConfigurationComprehensiveArgs = Record<string, never>;
+
+export interface ValidateConfigurationComprehensiveResult {
+  valid: boolean;
+  providers: ActiveProvider[];
+  skipped: Skipped[];
+  tools: string[];
+  /** The caller's permission level. */
+  level: Level;
+  /** Empty when `ATHENA_ALLOWED_DIRS` is unset. */
+  allowedDirs: string[];
+  warnings: string[];
+}
+
+export interface SmartSearchArgs {
+  query: string;
+  /** Default 10 */
+  limit?: number;
+  /** Drop weak matches */
+  strict?: boolean;
+  /** Have the model reorder the hits */
+  rerank?: boolean;
+  projectRoot?: string;
+}
+
+export interface SmartSearchResult {
+  results: Hit[];
+  meta: SearchMeta;
+}
+
+export interface QuicksaveArgs {
+  summary: string;
+  bullets?: string[];
+  projectRoot?: string;
+}
+
+export interface QuicksaveResult {
+  status: Outcome;
+  log_file: string;
+  timestamp: string;
+  /** Triple-Lock's advice: `COMPLIANT`, or what was missing. The save is made either way. */
+  governance: string;
+}
+
+export interface RecallSessionArgs {
+  /** Default 50 */
+  lines?: number;
+  projectRoot?: string;
+}
+
+export interface RecallSessionResult {
+  /** `error` if there is no log. */
+  status: Outcome;
+  error?: string;
+  session_file?: string;
+  session_id?: string;
+  total_lines?: number;
+  content?: string;
+}
+
+export interface ListMemoryPathsArgs {
+  projectRoot?: string;
+}
+
+export interface ListMemoryPathsResult {
+  /** The workspace's folder, or `store` where memory is not kept in files. */
+  root: string;
+  core_directories: Record<string, string>;
+  extended_directories: ExtendedDirectory[];
+  /** How many of them exist. */
+  active_count: number;
+}
+
+export interface HealthCheckArgs {
+  projectRoot?: string;
+}
+
+export interface HealthCheckResult {
+  overall: Health;
+  vector_api: VectorHealth;
+  /** The notes. */
+  database: NotesHealth;
+  /** Always empty: Athena does not search the web. */
+  web_search: WebHealth;
+  timestamp: string;
+}
+
+export type GovernanceStatusArgs = Record<string, never>;
+
+export interface GovernanceStatusResult {
+  /** Memory was searched since the last save. */
+  semantic_search_performed: boolean;
+  /** A model answered a review or `think` since the last save. */
+  web_search_performed: boolean;
+  /** 1 with both, else 0. */
+  integrity_score: number;
+  compliant: boolean;
+  timestamp: string;
+}
+
+export type PermissionStatusArgs = Record<string, never>;
+
+export interface PermissionStatusResult {
+  caller_level: Level;
+  secret_mode: boolean;
+  registered_tools: number;
+  accessible_tools: string[];
+  /** By the caller's level, or by secret mode. */
+  blocked_tools: string[];
+  /** How many calls the gate has judged since the server started. */
+  audit_entries: number;
+  /** The tools that `ATHENA_TOOLS` turns off. */
+  granular_rules: Rule[];
+  manifest: ToolPermission[];
+}
+
+export interface SetSecretModeArgs {
+  enabled: boolean;
+}
+
+export interface SetSecretModeResult {
+  secret_mode: boolean;
+  effect: string;
+  blocked_tools: string[];
+}
+
+export interface ActiveProvider {
+  provider: string;
+  model: string;
+  role: Role;
+  /** The host that receives the code, or the CLI's path. */
+  destination: string;
+  /** How much longer it is skipped, because it has been failing. */
+  restingSeconds?: number;
 }
 
 export interface AffectedArea {
@@ -396,6 +560,11 @@ export interface Dependent {
 
 export type Effort = "low" | "medium" | "high";
 
+export interface ExtendedDirectory {
+  path: string;
+  maps_to: string;
+}
+
 /** What Athena computed from the code, with no model. */
 export interface Facts {
   /** The definitions that the change touches. */
@@ -428,6 +597,8 @@ export interface Failure {
   reason: string;
 }
 
+export type Health = "PASS" | "FAIL" | "OFF";
+
 export interface HistoryEntry {
   id: string;
   timestamp: string;
@@ -440,6 +611,21 @@ export interface HistoryEntry {
   request: Record<string, unknown>;
   /** The result, without its facts. */
   response: Record<string, unknown>;
+}
+
+export interface Hit {
+  /** `path:L12`. */
+  id: string;
+  /** Relative to the workspace. */
+  path: string;
+  start_line: number;
+  end_line: number;
+  /** Those lines, or the part of them that matches best. */
+  content: string;
+  /** The channel that gave it most. */
+  source: string;
+  rrf_score: number;
+  signals: Record<string, Signal>;
 }
 
 export interface Impacts {
@@ -469,6 +655,12 @@ export interface Issue {
   alsoSaid?: string[];
 }
 
+/** How sensitive a tool's answers are. */
+export type Label = "public" | "internal" | "secret";
+
+/** Permission levels, lowest first. */
+export type Level = "read" | "write" | "admin" | "dangerous";
+
 export interface Metadata {
   /** `none` where no model has answered. */
   providerUsed: string;
@@ -495,6 +687,13 @@ export interface Missing {
 
 export type Mode = "full" | "head" | "tail" | "range";
 
+export interface NotesHealth {
+  status: Health;
+  record_count?: number;
+  warnings?: string[];
+  error?: string;
+}
+
 export interface Omitted {
   changedSymbols: number;
   breaking: number;
@@ -516,6 +715,8 @@ export interface Opinion {
 
 /** Why Athena read something that was not named as a target. */
 export type Origin = "diff" | "change" | "plan" | "context" | "rules" | "model";
+
+export type Outcome = "ok" | "error";
 
 export type Priority = "critical" | "important" | "supplementary";
 
@@ -564,6 +765,29 @@ export interface RiskyAssumption {
   alsoSaid?: string[];
 }
 
+export type Role = "default" | "fallback" | "on_request";
+
+export interface Rule {
+  tool: string;
+  pattern: string;
+  action: string;
+}
+
+export interface SearchMeta {
+  query: string;
+  limit: number;
+  strict: boolean;
+  rerank: boolean;
+  /** Always false: no query goes to the web. */
+  web: boolean;
+  timestamp: string;
+  /** How many notes were searched. */
+  notes: number;
+  /** Each channel's state: `on`, or `off`, `partial` or `failed` with the reason. */
+  channels: Record<string, string>;
+  warnings: string[];
+}
+
 export type SessionAction = "create" | "get" | "update" | "list" | "delete";
 
 export interface SessionSummary {
@@ -583,6 +807,17 @@ export interface Setting {
 }
 
 export type Severity = "low" | "medium" | "high";
+
+export interface Signal {
+  rank: number;
+  contrib: number;
+}
+
+/** A provider that was named, but cannot be asked. */
+export interface Skipped {
+  provider: string;
+  reason: string;
+}
 
 export interface Source {
   file: string;
@@ -644,8 +879,6 @@ export interface Test {
   file: string;
 }
 
-export type ThinkStatus = "answered";
-
 /** Shares such as `30%`. */
 export interface TimeAllocation {
   thinking: string;
@@ -654,6 +887,15 @@ export interface TimeAllocation {
 }
 
 export type TimeConstraint = "tight" | "moderate" | "flexible";
+
+export interface ToolPermission {
+  tool: string;
+  /** The least that any call of it needs. */
+  permission: Level;
+  sensitivity: Label;
+  description: string;
+  accessible: boolean;
+}
 
 export interface TransitiveDependent {
   file: string;
@@ -681,4 +923,17 @@ export interface Validation {
   goAhead: boolean;
   /** How sure the verdict is, from 0 to 100. */
   confidence: number;
+}
+
+export interface VectorHealth {
+  status: Health;
+  dims?: number;
+  model?: string;
+  error?: string;
+}
+
+export interface WebHealth {
+  providers: string[];
+  active_provider: string;
+  degraded: boolean;
 }

@@ -24,7 +24,24 @@ pub struct Attempts<'a> {
 }
 
 impl Attempts<'_> {
-    pub async fn run(&self) -> Result<Reply, Fault> {
+    /// The reply, or why there is none. Either goes into the provider's health.
+    pub async fn run(&self) -> Result<Reply, String> {
+        if self.left().is_zero() {
+            return Err("not asked, since ATHENA_DEADLINE_SECONDS had passed".to_owned());
+        }
+        let model = self.models.redactor.redact(self.model);
+        self.progress.report(&format!("Asking {} ({})", self.provider.vendor.id, model.as_str()));
+        let outcome = self.tries().await;
+        self.provider.health.update(|health| match &outcome {
+            Ok(_) => Default::default(),
+            // A model that the caller named says nothing of the configured one.
+            Err(_) if self.model != self.provider.model => health,
+            Err(fault) => health.failed(fault, self.models.host.clock.now()),
+        });
+        outcome.map_err(|fault| fault.message)
+    }
+
+    async fn tries(&self) -> Result<Reply, Fault> {
         let (host, id) = (&self.models.host, self.provider.vendor.id);
         let known = self.recall();
         let (mut learned, mut tries) = (known, 0);

@@ -15,6 +15,8 @@ pub enum Kind {
     /// Overloaded, rate-limited or broken off: another try may work.
     Transient,
     Unreachable,
+    /// Its TLS certificate was not accepted.
+    Untrusted,
     /// No such model or path.
     NotFound,
     /// The request itself was refused.
@@ -45,7 +47,11 @@ impl Fault {
     }
 
     pub fn unreachable(place: &str, error: &IoError) -> Self {
-        let kind = if error.kind == IoErrorKind::Denied { Kind::Setup } else { Kind::Unreachable };
+        let kind = match error.kind {
+            _ if error.message.contains("certificate") => Kind::Untrusted,
+            IoErrorKind::Denied => Kind::Setup,
+            _ => Kind::Unreachable,
+        };
         Self::new(kind, format!("could not reach {place}: {error}"))
     }
 

@@ -21,6 +21,9 @@ mod status;
 mod table;
 mod wire;
 
+#[cfg(test)]
+mod tests;
+
 pub use models::Models;
 pub use settings::{SETTINGS, Settings, Skipped};
 pub use status::{ActiveProvider, Role};

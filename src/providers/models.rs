@@ -48,47 +48,39 @@ impl Models {
             Purpose::Review => started.after(self.settings.deadline),
             Purpose::Think => Timestamp(u64::MAX),
         };
-        // When all are resting, trying them is better than failing untried.
-        let any_awake = line.iter().any(|one| one.health.get().resting(started).is_none());
+        // Those who have been failing go last: trying them is still better than an error.
+        let in_priority = line.iter().map(|it| (it, it.health.get().resting(started)));
+        let first = line.first().map(|provider| provider.vendor.id);
+        let mut line: Vec<_> = in_priority.clone().collect();
+        line.sort_by_key(|(_, rest)| rest.is_some());
         let mut failures = Vec::new();
-        for (place, provider) in line.iter().enumerate() {
-            let (id, now) = (provider.vendor.id, self.host.clock.now());
-            let reason = match provider.health.get().resting(started).filter(|_| any_awake) {
-                Some(rest) => {
-                    format!("skipped for another {rest:.0?}, because it has been failing")
-                }
-                None if now >= deadline => "not asked: ATHENA_DEADLINE_SECONDS had passed".into(),
-                None => {
-                    let model = self.model_asked(&question).filter(|_| place == 0);
-                    let model = model.unwrap_or(&provider.model);
-                    progress
-                        .report(&format!("Asking {id} ({})", self.redactor.redact(model).as_str()));
-                    let attempts =
-                        Attempts { models: self, provider, model, question, deadline, progress };
-                    match attempts.run().await {
-                        Ok(reply) => {
-                            provider.health.take();
-                            let model = reply.model.as_deref().unwrap_or(model);
-                            return Ok(Answer {
-                                model: self.redactor.redact(model).into_string(),
-                                text: self.redactor.redact(&reply.text).into_string(),
-                                provider: id.to_owned(),
-                                usage: reply.usage,
-                                reasoning_chars: reply.reasoning_chars,
-                                elapsed: self.host.clock.now().since(started),
-                                failures,
-                            });
-                        }
-                        // A model that the caller named says nothing of the configured one.
-                        Err(fault) if model != provider.model => fault.message,
-                        Err(fault) => {
-                            provider.health.update(|it| it.failed(&fault, self.host.clock.now()));
-                            fault.message
-                        }
-                    }
+        for (provider, rest) in line {
+            let id = provider.vendor.id;
+            let model = self.model_asked(&question).filter(|_| Some(id) == first);
+            let model = model.unwrap_or(&provider.model);
+            let attempts = Attempts { models: self, provider, model, question, deadline, progress };
+            let reply = match attempts.run().await {
+                Ok(reply) => reply,
+                Err(reason) => {
+                    failures.push(Failure { provider: id.to_owned(), reason });
+                    continue;
                 }
             };
-            failures.push(Failure { provider: id.to_owned(), reason });
+            let ahead = in_priority.take_while(|(it, _)| it.vendor.id != id && rest.is_none());
+            failures.extend(ahead.filter_map(|(skipped, rest)| {
+                let reason =
+                    format!("skipped for another {:.0?}, because it has been failing", rest?);
+                Some(Failure { provider: skipped.vendor.id.to_owned(), reason })
+            }));
+            return Ok(Answer {
+                text: self.redactor.redact(&reply.text).into_string(),
+                provider: id.to_owned(),
+                model: self.redactor.redact(reply.model.as_deref().unwrap_or(model)).into_string(),
+                usage: reply.usage,
+                reasoning_chars: reply.reasoning_chars,
+                elapsed: self.host.clock.now().since(started),
+                failures,
+            });
         }
         let lines: Vec<_> =
             failures.iter().map(|it| format!("{}: {}", it.provider, it.reason)).collect();

@@ -45,6 +45,9 @@ const WORDS: [(Param, &str); 11] = [
     (Param::Stream, "stream streaming"),
 ];
 
+/// These also turn up in complaints about other parameters, so they come last.
+const VAGUE_WORDS: [(Param, &str); 2] = [(Param::Effort, "reasoning"), (Param::Schema, "format")];
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Params(u16);
 
@@ -80,9 +83,8 @@ impl Params {
         let blamed = WORDS.iter().find(|(param, words)| {
             self.has(*param) && says(words) && (*param != Param::CapName || misnamed)
         });
-        // `reasoning` also turns up in complaints about other parameters, so it comes last.
-        let effort = (self.has(Param::Effort) && says("reasoning")).then_some(Param::Effort);
-        blamed.map(|(param, _)| *param).or(effort)
+        let vague = || VAGUE_WORDS.iter().find(|(param, words)| self.has(*param) && says(words));
+        blamed.or_else(vague).map(|(param, _)| *param)
     }
 }
 

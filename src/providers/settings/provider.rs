@@ -62,6 +62,9 @@ impl Provider {
             (Kind::Auth, Dialect::ClaudeCode) => "Run `claude` and log in".to_owned(),
             (_, Dialect::ClaudeCode) => String::new(),
             (Kind::Auth, _) => format!("Check {}", self.credential_variable),
+            (Kind::Untrusted, _) => {
+                "To trust a private authority on Node, set NODE_EXTRA_CA_CERTS".to_owned()
+            }
             (Kind::Quota, _) => "Check the account's billing and limits".to_owned(),
             (Kind::NotFound, Dialect::Ollama) if model == self.model => {
                 format!("Run `ollama pull {model}`")

@@ -37,15 +37,13 @@ fn text_options(plan: &Plan, text: &mut Writer) {
     });
 }
 
+/// It is asked for a model and never for a preset, whose web search would send the code further.
 fn perplexity(plan: &Plan, body: &mut Writer) {
-    match plan.model {
-        // A preset comes with web search, which would send the code further.
-        "fast" | "low" | "medium" | "high" | "xhigh" => {
-            body.put("preset", plan.model).put("max_tool_calls", 0)
-        }
-        model if model.contains('/') => body.put("model", model),
-        model => body.put("model", format!("perplexity/{model}").as_str()),
-    };
+    // The names of its retired chat API have this one successor.
+    body.put(
+        "model",
+        if plan.model.starts_with("sonar") { "perplexity/sonar" } else { plan.model },
+    );
     chat::response_format(plan, body);
 }
 

@@ -4,9 +4,9 @@ use super::{Effect, Entry, Spec, Tool, require_text};
 use crate::policy::{Access, Redacted};
 use crate::providers::{CLAUDE_CODE, Effort, Purpose, Question, Usage};
 use crate::review::Status;
-use crate::{Athena, Call, Result};
+use crate::{Athena, Call, Result, text};
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
+use std::{borrow::Cow, rc::Rc};
 
 pub const TOOLS: &[Entry] = &[Entry::of::<Think>()];
 
@@ -118,7 +118,7 @@ impl Tool for Think {
             notes += &format!("\n\n_{length} characters of reasoning left out_");
         }
         if let Some(count) = thought.redactions {
-            let secrets = crate::text::count(count as usize, "secret");
+            let secrets = text::count(count as usize, "secret");
             notes += &format!("\n\n_{secrets} masked before the model saw the question_");
         }
         format!("{answer}{notes}\n\n---\n{}", footer(thought))
@@ -130,12 +130,8 @@ async fn think(athena: Rc<Athena>, args: ThinkArgs, effort: Effort, call: Call) 
     let user = match given(&args.context).and(args.context.as_deref()) {
         None => redact(&args.prompt),
         Some(context) => {
-            // The context must not be able to close its own tag and pose as the prompt.
             let mut user = Redacted::fixed("<context>\n");
-            match memchr::memmem::find(context.as_bytes(), b"</context>") {
-                None => user.push(&redact(context)),
-                Some(_) => user.push(&redact(&context.replace("</context>", "<\\/context>"))),
-            }
+            user.push(&redact(&fenced(context)));
             user.push_fixed("\n</context>\n\n<prompt>\n");
             user.push(&redact(&args.prompt));
             user.push_fixed("\n</prompt>");
@@ -165,6 +161,23 @@ async fn think(athena: Rc<Athena>, args: ThinkArgs, effort: Effort, call: Call) 
         redactions: counted(user.masked()),
         ..Thought::pending(effort)
     })
+}
+
+/// `context`, unable to close its own tag and pose as the prompt.
+fn fenced(context: &str) -> Cow<'_, str> {
+    let closes = |at: &usize| {
+        let rest = context.get(at + "</".len()..).unwrap_or_default();
+        text::prefix(rest.trim_start(), "context".len()).eq_ignore_ascii_case("context")
+    };
+    let (mut fenced, mut done) = (String::new(), 0);
+    for at in memchr::memmem::find_iter(context.as_bytes(), "</").filter(closes) {
+        fenced.extend([context.get(done..=at).unwrap_or_default(), "\\"]);
+        done = at + 1;
+    }
+    match done {
+        0 => context.into(),
+        _ => (fenced + context.get(done..).unwrap_or_default()).into(),
+    }
 }
 
 /// Agents fill optional arguments with blanks.

@@ -1,0 +1,93 @@
+// Proxies and private certificate authorities. Every server here is this test's own.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import https from "node:https";
+import { connect } from "node:net";
+import { join } from "node:path";
+import { test } from "node:test";
+import { cli, folder } from "../support/athena.mjs";
+import { choosing, KEY, listen, recorder } from "./support.mjs";
+
+const answer = (_, response) =>
+  response.end('{"choices":[{"message":{"content":"Through."},"finish_reason":"stop"}]}');
+const think = (url, env) => cli(["think", "Why?"], { env: { ...choosing("custom", url), ...env } });
+
+const keys = folder();
+const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out ca.pem";
+const names = "-subj /CN=Private -addext subjectAltName=DNS:model.corp.test,IP:127.0.0.1";
+execFileSync("openssl", `${request} ${names}`.split(" "), { cwd: keys, stdio: "pipe" });
+const [key, cert] = ["key.pem", "ca.pem"].map((name) => readFileSync(join(keys, name)));
+const NODE_EXTRA_CA_CERTS = join(keys, "ca.pem");
+
+const plain = await recorder(answer);
+const secure = await recorder(answer, (handler) => https.createServer({ key, cert }, handler));
+
+/** A proxy that answers plain requests itself, and tunnels to `secure` whatever is asked for. */
+async function proxy() {
+  const seen = [];
+  const server = createServer((request, response) => {
+    seen.push(request);
+    answer(request, response);
+  }).on("connect", (request, client) => {
+    seen.push(request);
+    client.on("error", () => {});
+    if (request.headers["proxy-authorization"] !== `Basic ${btoa("me:p@ss-word")}`) {
+      client.end("HTTP/1.1 407 Proxy Authentication Required\r\ncontent-length: 0\r\n\r\n");
+      return;
+    }
+    client.write("HTTP/1.1 200 OK\r\n\r\n");
+    client.pipe(connect(secure.port, "127.0.0.1").on("error", () => {})).pipe(client);
+  });
+  return { seen, address: `127.0.0.1:${await listen(server)}` };
+}
+
+test("a private authority is trusted only when it is named", async () => {
+  const url = `https://127.0.0.1:${secure.port}`;
+  assert.match((await think(url)).stderr, /self.signed certificate.*NODE_EXTRA_CA_CERTS/);
+  assert.match((await think(url, { NODE_EXTRA_CA_CERTS })).stdout, /^Through/);
+});
+
+test("HTTPS is tunnelled, also when the env file names the proxy and the authority", async () => {
+  const { seen, address } = await proxy();
+  const settings = { https_proxy: `me:p%40ss-word@${address}`, NODE_EXTRA_CA_CERTS };
+  const lines = Object.entries(settings).map(([name, value]) => `${name}=${value}\r\n`);
+  const ATHENA_ENV_FILE = join(folder({ env: lines.join("") }), "env");
+  for (const env of [settings, { ATHENA_ENV_FILE }]) {
+    const { stdout, stderr } = await think("https://model.corp.test/v1", env);
+    assert.match(stdout, /^Through/, stderr);
+    const [tunnel] = seen.splice(0);
+    assert.equal(tunnel.url, "model.corp.test:443");
+    assert.ok(!JSON.stringify(tunnel.headers).includes(KEY));
+  }
+});
+
+test("NO_PROXY and localhost go direct", async () => {
+  const { seen, address } = await proxy();
+  for (const [url, NO_PROXY, proxied] of [
+    [plain.url, "", true],
+    [plain.url, "corp.test, 10.0.0.0/8, 127.0.0.1:1", true],
+    [plain.url, "corp.test, 127.0.0.1", false],
+    [plain.url, `127.0.0.1:${plain.port}`, false],
+    [plain.url, "127.0.0.0/8", false],
+    [plain.url, "*", false],
+    [`http://localhost:${plain.port}`, "", false],
+  ]) {
+    assert.match((await think(url, { HTTP_PROXY: `http://${address}`, NO_PROXY })).stdout, /^Through/);
+    assert.equal(seen.splice(0).length, Number(proxied), `${url} with ${NO_PROXY}`);
+  }
+});
+
+test("errors hide the proxy's password", async () => {
+  const { address } = await proxy();
+  for (const [HTTPS_PROXY, expected] of [
+    [`http://me:hunter2@${address}`, /HTTP 407.*proxy/],
+    ["http://me:hunter2@[", /HTTPS_PROXY.*must be/],
+    [`socks5://me:hunter2@${address}`, /HTTPS_PROXY.*must be/],
+  ]) {
+    const { stderr } = await think("https://model.corp.test/v1", { HTTPS_PROXY });
+    assert.match(stderr, expected);
+    assert.doesNotMatch(stderr, /hunter2/);
+  }
+});
