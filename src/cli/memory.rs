@@ -1,9 +1,15 @@
 //! `athena secret-mode` and `athena import`.
 
-use super::{SUCCESS, Shell, usage, words};
-use crate::Result;
+use super::{FAILED, SUCCESS, Shell, usage, words};
+use crate::config::absolute_path;
+use crate::host::FileKind;
+use crate::limits::MIB;
 use crate::policy::{Caller, Level};
+use crate::text::{count, decode};
+use crate::{Error, Result, sessions};
 use lexopt::Parser;
+
+const IMPORT_BYTES: usize = 256 * MIB;
 
 /// The person at the terminal owns the switch, whatever level agents have.
 pub async fn secret_mode(shell: &Shell, parser: &mut Parser) -> Result<u8> {
@@ -24,6 +30,42 @@ pub async fn secret_mode(shell: &Shell, parser: &mut Parser) -> Result<u8> {
     Ok(SUCCESS)
 }
 
-pub async fn import(_shell: &Shell, _parser: &mut Parser) -> Result<u8> {
-    Err(usage("this command is not built yet"))
+pub async fn import(shell: &Shell, parser: &mut Parser) -> Result<u8> {
+    let Ok([name]) = <[String; 1]>::try_from(words(parser)?) else {
+        return Err(usage("import takes one file, athena-protocol's thinking-memory.json"));
+    };
+    let athena = shell.start().await?;
+    let run = async {
+        sessions::import::import(&athena, &athena.local_caller(), &read(shell, &name).await?).await
+    };
+    let imported =
+        run.await.map_err(|error| Error { message: format!("{name}: {error}"), ..error })?;
+    let (sessions, reviews) =
+        (count(imported.sessions, "session"), count(imported.entries, "review"));
+    shell.say(&format!("Imported {sessions} with {reviews}."));
+    if imported.already_there > 0 {
+        shell.say(&format!(
+            "Left {} from an earlier import.",
+            count(imported.already_there, "review")
+        ));
+    }
+    for what in &imported.skipped {
+        shell.say(&athena.redactor.clean(&format!("Skipped {what}.")));
+    }
+    Ok(if imported.skipped.is_empty() { SUCCESS } else { FAILED })
+}
+
+async fn read(shell: &Shell, name: &str) -> Result<String> {
+    let (Some(files), Some(path)) = (&shell.host.files, absolute_path(name, &shell.host.place))
+    else {
+        return Err(Error::not_found("no such file"));
+    };
+    let metadata = files.stat(&path).await?;
+    if metadata.kind != FileKind::File {
+        return Err(Error::invalid("it is not a regular file"));
+    }
+    if metadata.size > IMPORT_BYTES as u64 {
+        return Err(Error::limit(format!("it is over {} MiB", IMPORT_BYTES / MIB)));
+    }
+    Ok(decode(&files.read(&path, 0, metadata.size as usize).await?).text)
 }

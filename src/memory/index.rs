@@ -33,8 +33,10 @@ pub struct Indexed {
     pub slots: Range<u32>,
     /// In terms.
     pub length: f32,
-    /// The text with its secrets masked, if it has any.
-    redacted: OnceCell<Option<String>>,
+    /// For each passage, what its vector is kept under.
+    pub vector_keys: OnceCell<Vec<String>>,
+    /// The text with its secrets masked, if it has any, and where each of its lines starts.
+    shown: OnceCell<(Option<String>, Vec<u32>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -101,6 +103,10 @@ impl Index {
         self.notes.get(number as usize)?.as_ref()
     }
 
+    pub fn notes(&self) -> impl Iterator<Item = &Indexed> {
+        self.notes.iter().flatten()
+    }
+
     pub fn number_of(&self, path: &str) -> Option<u32> {
         self.by_path.get(path).copied()
     }
@@ -165,7 +171,8 @@ impl Index {
             note,
             slots,
             length: note_length,
-            redacted: OnceCell::new(),
+            vector_keys: OnceCell::new(),
+            shown: OnceCell::new(),
         }));
     }
 
@@ -194,16 +201,16 @@ impl Index {
 impl Indexed {
     /// A passage's lines. The note is redacted whole, since a key may span passages.
     pub fn lines(&self, passage: &Passage, redactor: &Redactor) -> &str {
-        let redacted = self.redacted.get_or_init(|| {
-            Some(redactor.redact(&self.note.text))
-                .filter(|text| text.masked() > 0)
-                .map(|text| text.into_string())
+        let (redacted, starts) = self.shown.get_or_init(|| {
+            let redacted = redactor.redact(&self.note.text);
+            let ends = memchr::memchr_iter(b'\n', redacted.as_str().as_bytes());
+            let starts = [0].into_iter().chain(ends.map(|end| end as u32 + 1)).collect();
+            ((redacted.masked() > 0).then(|| redacted.into_string()), starts)
         });
         let text = redacted.as_deref().unwrap_or(&self.note.text);
-        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
-        let mut starts = std::iter::once(0).chain(ends.map(|end| end + 1));
-        let start = starts.nth(passage.first_line.saturating_sub(1) as usize).unwrap_or(text.len());
-        let after = starts.nth(passage.last_line.saturating_sub(passage.first_line) as usize);
-        text.get(start..after.map_or(text.len(), |after| after - 1)).unwrap_or_default()
+        let start_of = |line: u32| starts.get(line as usize).map(|start| *start as usize);
+        let start = start_of(passage.first_line.saturating_sub(1)).unwrap_or(text.len());
+        let end = start_of(passage.last_line).map_or(text.len(), |next| next.saturating_sub(1));
+        text.get(start..end).unwrap_or_default()
     }
 }

@@ -11,6 +11,7 @@ mod log;
 mod note;
 mod rank;
 mod recall;
+mod rerank;
 mod scan;
 mod search;
 mod settings;
@@ -19,6 +20,7 @@ mod stored;
 #[cfg(test)]
 mod tests;
 mod triple_lock;
+mod vectors;
 mod vocabulary;
 mod words;
 mod workspace;
@@ -31,6 +33,7 @@ pub use search::Search;
 pub use settings::{SETTINGS, Settings};
 pub use shelf::Shelf;
 pub use triple_lock::Steps;
+pub use vectors::embed_one;
 
 use crate::code::Project;
 use crate::config::Config;
@@ -66,10 +69,10 @@ impl Memory {
         let mut decisions = Vec::new();
         let shelves = shelves(athena, caller, project).await?;
         for shelf in &shelves {
-            let index = shelf.index(athena, Scope::Decisions).await?;
+            let library = shelf.library(athena, Scope::Decisions).await?;
             let is_elsewhere = project.is_some_and(|project| project.root() != shelf.name());
             for (mut decision, bearing) in
-                recall::recall(&index.borrow(), &athena.redactor, query, limit)
+                recall::recall(&library.index.borrow(), &athena.redactor, query, limit)
             {
                 if is_elsewhere && matches!(shelf, Shelf::Folder(_)) {
                     decision.file = paths::join(shelf.name(), &decision.file);

@@ -14,6 +14,11 @@ pub const SETTINGS: &[Setting] = &[
         about: "Further folders of decision records, relative to the workspace and separated by commas.",
     },
     Setting {
+        name: "ATHENA_EMBEDDING_MODEL",
+        default: "none",
+        about: "Turns on search by vectors, which uploads the notes: `provider:model`, or a model of the first provider.",
+    },
+    Setting {
         name: "ATHENA_SECRET_MODE",
         default: "`false`",
         about: "`true` keeps secret mode on, whatever a call says. On the Worker it is the only switch.",
@@ -23,6 +28,7 @@ pub const SETTINGS: &[Setting] = &[
 pub struct Settings {
     pub root: Option<String>,
     pub decision_dirs: Vec<String>,
+    pub embedding_model: Option<String>,
     pub secret_mode: bool,
 }
 
@@ -40,6 +46,7 @@ impl Settings {
             reader.problem("ATHENA_DECISION_DIRS", "must list folders inside the workspace");
         }
         let secret_mode = reader.flag("ATHENA_SECRET_MODE").unwrap_or(false);
-        Self { root: root.flatten(), decision_dirs, secret_mode }
+        let embedding_model = reader.text("ATHENA_EMBEDDING_MODEL").map(str::to_owned);
+        Self { root: root.flatten(), decision_dirs, embedding_model, secret_mode }
     }
 }

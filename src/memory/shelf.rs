@@ -6,6 +6,7 @@ use super::layout::CANONICAL;
 use super::log::{self, LocalTime};
 use super::scan::{Scan, Scope, Source};
 use super::stored::{self, Stored};
+use super::vectors::Vectors;
 use super::workspace::Workspace;
 use crate::policy::Caller;
 use crate::{Athena, Error, Result};
@@ -20,12 +21,19 @@ pub enum Shelf {
     Stored(Rc<Stored>),
 }
 
+/// What is known of a shelf's notes.
+#[derive(Default)]
+pub struct Library {
+    pub index: RefCell<Index>,
+    pub vectors: Vectors,
+}
+
 struct Scanned {
     root: String,
     scope: Scope,
     /// Calls take turns to scan, and each finds the work of the last one done.
     scan: Mutex<Scan>,
-    index: Rc<RefCell<Index>>,
+    library: Rc<Library>,
 }
 
 /// What was used lately, the latest last.
@@ -78,8 +86,8 @@ impl Shelf {
         }
     }
 
-    /// The index, with every change up to now.
-    pub(super) async fn index(&self, athena: &Athena, scope: Scope) -> Result<Rc<RefCell<Index>>> {
+    /// With every change up to now.
+    pub(super) async fn library(&self, athena: &Athena, scope: Scope) -> Result<Rc<Library>> {
         let clock = athena.host.clock.as_ref();
         match self {
             Self::Folder(workspace) => {
@@ -89,7 +97,7 @@ impl Shelf {
                     root: workspace.root.clone(),
                     scope,
                     scan: Mutex::default(),
-                    index: Rc::default(),
+                    library: Rc::default(),
                 };
                 let scanned = reuse(&athena.memory.recent.folders, is_wanted, make);
                 let source = Source {
@@ -98,19 +106,19 @@ impl Shelf {
                     decision_dirs: &athena.config.memory.decision_dirs,
                     clock,
                 };
-                scanned.scan.lock().await.refresh(&source, &scanned.index).await;
-                Ok(scanned.index.clone())
+                scanned.scan.lock().await.refresh(&source, &scanned.library.index).await;
+                Ok(scanned.library.clone())
             }
             Self::Stored(stored) => {
-                stored.refresh(clock.now()).await.map(|()| stored.index.clone())
+                stored.refresh(clock.now()).await.map(|()| stored.library.clone())
             }
         }
     }
 
     /// How many notes there are, and what could not be read.
     pub async fn census(&self, athena: &Athena) -> Result<(usize, Vec<String>)> {
-        let index = self.index(athena, Scope::Everything).await?;
-        let index = index.borrow();
+        let library = self.library(athena, Scope::Everything).await?;
+        let index = library.index.borrow();
         Ok((index.note_count(), index.warnings(&athena.redactor)))
     }
 

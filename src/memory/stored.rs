@@ -2,10 +2,10 @@
 //! a day's checkpoints read as one session log.
 
 use super::day::Day;
-use super::index::Index;
 use super::journal::Tail;
 use super::layout::{Kind, SESSION_LOGS};
 use super::log::Position;
+use super::shelf::Library;
 use super::workspace::digest;
 use crate::host::{Host, Store, Timestamp};
 use crate::policy::Caller;
@@ -32,7 +32,7 @@ struct Record {
 pub struct Stored {
     store: Rc<dyn Store>,
     pub space: String,
-    pub index: Rc<RefCell<Index>>,
+    pub library: Rc<Library>,
     known: RefCell<Known>,
 }
 
@@ -88,7 +88,7 @@ impl Known {
 
 impl Stored {
     pub fn new(store: Rc<dyn Store>, space: String) -> Self {
-        Self { store, space, index: Rc::default(), known: RefCell::default() }
+        Self { store, space, library: Rc::default(), known: RefCell::default() }
     }
 
     pub async fn save(&self, host: &Host, checkpoint: String) -> Result<String> {
@@ -134,7 +134,7 @@ impl Stored {
 
     pub async fn refresh(&self, now: Timestamp) -> Result<()> {
         self.load(now).await?;
-        let (mut known, mut index) = (self.known.borrow_mut(), self.index.borrow_mut());
+        let (mut known, mut index) = (self.known.borrow_mut(), self.library.index.borrow_mut());
         for day in std::mem::take(&mut known.unindexed) {
             index.put(&path_of(day), Kind::Log, known.log(day));
         }

@@ -14,7 +14,7 @@ use std::rc::Rc;
 const LOGS: &str = ".context/memories/session_logs";
 
 struct Story {
-    world: World,
+    world: Rc<World>,
     athena: Rc<Athena>,
 }
 
@@ -25,7 +25,10 @@ impl Story {
 
     fn in_world(world: World, settings: &[(&str, &str)], files: &[(&str, &str)]) -> Self {
         files.iter().for_each(|(path, text)| world.disk.write(path, *text));
-        Self { athena: Athena::new(world.host.clone(), &env(settings)).unwrap(), world }
+        Self {
+            athena: Athena::new(world.host.clone(), &env(settings)).unwrap(),
+            world: Rc::new(world),
+        }
     }
 
     fn call_as(&self, caller: &Caller, name: &str, arguments: Value) -> Result<Value> {

@@ -1,65 +1,17 @@
 use super::*;
-use crate::host::{IoResult, LogPage, Store};
-use async_trait::async_trait;
-use std::{cell::Cell, cell::RefCell, time::Duration};
+use crate::kv::KvStore;
+use crate::kv::fake::{FakeKv, LAG};
 
-/// Shows a record only once `catch_up` has been called, and then twice and out of order.
-#[derive(Default)]
-struct LaggingStore {
-    records: RefCell<Vec<[String; 3]>>,
-    visible: Cell<usize>,
-}
-
-impl LaggingStore {
-    fn catch_up(&self) {
-        self.visible.set(self.records.borrow().len());
-    }
-
-    fn seen_in(&self, space: &str) -> Vec<[String; 3]> {
-        self.records
-            .borrow()
-            .iter()
-            .take(self.visible.get())
-            .filter(|record| record[0] == space)
-            .cloned()
-            .collect()
-    }
-}
-
-#[async_trait(?Send)]
-impl Store for LaggingStore {
-    async fn append(
-        &self,
-        space: &str,
-        log: &str,
-        _: &str,
-        record: &str,
-        _: Option<Duration>,
-    ) -> IoResult<()> {
-        self.records.borrow_mut().push([space, log, record].map(str::to_owned));
-        Ok(())
-    }
-
-    async fn read(&self, space: &str, log: &str) -> IoResult<Vec<String>> {
-        let records = self.seen_in(space).into_iter().rev().filter(|record| record[1] == log);
-        Ok(records.flat_map(|[.., record]| [record.clone(), record]).collect())
-    }
-
-    async fn list(&self, space: &str, _: Option<&str>, _: usize) -> IoResult<LogPage> {
-        let mut logs: Vec<_> = self.seen_in(space).into_iter().map(|[_, log, _]| log).collect();
-        logs.dedup();
-        Ok(LogPage { logs, cursor: None })
-    }
-
-    async fn delete(&self, _: &str, _: &str) -> IoResult<()> {
-        panic!("memory deletes nothing")
-    }
-}
-
-fn location(store: &Rc<LaggingStore>) -> Story {
-    let mut world = World::default();
-    (world.host.files, world.host.disk, world.host.store) = (None, None, Some(store.clone() as _));
-    Story::in_world(world, &[], &[])
+/// Two edge locations, which share a KV that lags.
+fn locations() -> [Story; 2] {
+    let here = Rc::new(World::default());
+    let service = FakeKv::new(here.clock.clone());
+    [(); 2].map(|()| {
+        let store = Rc::new(KvStore::new(service.clone(), here.clock.clone()));
+        let host =
+            crate::host::Host { files: None, disk: None, store: Some(store), ..here.host.clone() };
+        Story { world: here.clone(), athena: Athena::new(host, &env(&[])).unwrap() }
+    })
 }
 
 fn token(name: &str, team: Option<&str>) -> Caller {
@@ -80,36 +32,37 @@ fn count(story: &Story, caller: &Caller) -> usize {
 
 #[test]
 fn a_team_shares_a_memory_that_nobody_else_sees() {
-    let store = Rc::default();
-    let (here, there) = (location(&store), location(&store));
+    let [here, there] = locations();
     let (ann, bob) = (token("ann", Some("red")), token("bob", Some("red")));
-    here.call_as(&ann, "quicksave", json!({"summary": "walrus one"})).unwrap();
-    assert_eq!((count(&here, &ann), count(&there, &bob)), (1, 0));
-    there.world.clock.advance(Duration::from_secs(1));
-    there.call_as(&bob, "quicksave", json!({"summary": "walrus two"})).unwrap();
-    store.catch_up();
-    assert_eq!((count(&here, &ann), count(&there, &bob)), (2, 2));
+    for summary in ["walrus one", "walrus two"] {
+        here.call_as(&ann, "quicksave", json!({"summary": summary})).unwrap();
+    }
+    assert_eq!((count(&here, &ann), count(&there, &bob)), (2, 0));
+    there.call_as(&bob, "quicksave", json!({"summary": "walrus three"})).unwrap();
+    here.world.clock.advance(LAG);
+    assert_eq!((count(&here, &ann), count(&there, &bob)), (3, 3));
+    assert_eq!(count(&here, &token("red", None)) + count(&here, &token("ann", Some("blue"))), 0);
+    here.world.clock.advance(LAG * 60 * 24 * 40);
+    let athena = &there.athena;
     assert_eq!(
-        (count(&here, &token("red", None)), count(&here, &token("ann", Some("blue")))),
-        (0, 0)
+        there.world.run(athena.memory.recall(athena, &bob, None, "walrus", 5)).unwrap().len(),
+        3
     );
 }
 
 #[test]
 fn a_damaged_record_is_skipped_and_reported() {
-    let store: Rc<LaggingStore> = Rc::default();
-    location(&store).save("walrus");
-    let [space, log, record] = store.records.borrow()[0].clone();
-    store.records.borrow_mut().push([space, log, crate::text::prefix(&record, 20).into()]);
-    store.catch_up();
-    let found = location(&store).call("smart_search", json!({"query": "walrus"}));
+    let [here, _] = locations();
+    here.save("walrus");
+    let store = here.athena.store.as_ref().unwrap();
+    here.world.run(store.append("memory/local", "2027-01", "cut", r#"{"v":1,"id"#, None)).unwrap();
+    let found = here.call("smart_search", json!({"query": "walrus"}));
     assert_eq!(found["results"].as_array().unwrap().len(), 1);
     assert!(found["meta"]["warnings"][0].as_str().unwrap().contains("damaged"));
 }
 
 #[test]
 fn without_files_secret_mode_is_a_setting() {
-    let refusal =
-        location(&Rc::default()).try_call("set_secret_mode", json!({"enabled": true})).unwrap_err();
+    let refusal = locations()[0].try_call("set_secret_mode", json!({"enabled": true})).unwrap_err();
     assert!(refusal.message.contains("ATHENA_SECRET_MODE"));
 }

@@ -1,5 +1,5 @@
 use super::{HIDDEN, WorkspaceArgs, timestamp};
-use crate::memory::Shelf;
+use crate::memory::{Shelf, embed_one};
 use crate::policy::Access;
 use crate::tools::{Effect, Spec, Tool};
 use crate::{Athena, Call, Result};
@@ -99,7 +99,19 @@ impl Tool for HealthCheck {
                 ..NotesHealth::default()
             },
         };
-        let vector_api = VectorHealth::default();
+        let mut vector_api = VectorHealth::default();
+        if let Some(model) = &athena.config.memory.embedding_model {
+            vector_api.model = Some(model.clone());
+            match embed_one(athena, model, "health check").await {
+                Ok(numbers) => {
+                    (vector_api.status, vector_api.dims) = (Health::Pass, Some(numbers.len()))
+                }
+                Err(error) => {
+                    (vector_api.status, vector_api.error) =
+                        (Health::Fail, Some(shown(error.message)))
+                }
+            }
+        }
         let overall = if [database.status, vector_api.status].contains(&Health::Fail) {
             Health::Fail
         } else {

@@ -77,7 +77,7 @@ impl Tool for SmartSearch {
         let (strict, rerank) = (args.strict == Some(true), args.rerank == Some(true));
         let shelf = Shelf::open(athena, &call.caller, args.project_root.as_deref()).await?;
         let search = Search { query: &args.query, limit: limit as usize, strict, rerank };
-        let mut found = shelf.search(athena, &search, call).await?;
+        let mut found = shelf.search(athena, &search, &call.progress).await?;
         athena
             .memory
             .triple_lock
@@ -110,7 +110,7 @@ impl Tool for SmartSearch {
             text::count(meta.notes, "note")
         );
         for (name, state) in meta.channels.iter().filter(|(_, state)| *state != "on") {
-            line_to!(out, "Channel {name} is {state}.");
+            line_to!(out, "Channel {name}: {}.", state.replacen(':', ",", 1).trim_end_matches('.'));
         }
         for warning in &meta.warnings {
             line_to!(out, "{warning}.");

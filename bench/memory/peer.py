@@ -1,0 +1,35 @@
+"""athena-agent's search, in process, with its vector and web channels off.
+
+Reads one query a line, and answers each with `[milliseconds, hits]`. ATHENA_ROOT is the workspace.
+"""
+
+import contextlib
+import json
+import socket
+import sys
+import time
+
+
+def no_network(*_args, **_options):
+    raise OSError("the benchmark allows no network")
+
+
+socket.socket.connect = no_network
+socket.getaddrinfo = no_network
+for module in ("athena.memory.vectors", "athena.tools.web_providers", "athena.tools.web_triggers"):
+    sys.modules[module] = None
+
+from athena.tools import search  # noqa: E402
+
+search.collect_vectors = lambda *_args, **_options: []
+print("ready", flush=True)
+for line in sys.stdin:
+    started = time.perf_counter()
+    # It prints to stdout when it finds nothing.
+    with contextlib.redirect_stdout(sys.stderr):
+        found = search.run_search(
+            line.strip(), limit=10, rerank=False, web=False, json_output=True, print_output=False
+        )
+    elapsed = (time.perf_counter() - started) * 1000
+    hits = [hit.get("path") or hit["id"] for hit in (found or {}).get("results", [])]
+    print(json.dumps([elapsed, hits]), flush=True)
