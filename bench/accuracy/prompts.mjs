@@ -1,0 +1,71 @@
+// What the prompt for a real commit holds, and how large it is beside the files around the change.
+//
+//   node bench/accuracy/prompts.mjs CHECKOUT...
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { countTokens } from "gpt-tokenizer";
+import { folder, stdio } from "../../tests/support/athena.mjs";
+import { mockProvider } from "../../tests/support/provider.mjs";
+import { against, median, table } from "../measure.mjs";
+import { startServer, symbolsOf } from "./lsp.mjs";
+import { open, run } from "./sources.mjs";
+
+const COMMITS = 30;
+/** The protocol's numbers for methods, constructors and functions. */
+const FUNCTIONS = [6, 9, 12];
+const tokens = (text) => countTokens(text, { disallowedSpecial: new Set() });
+
+/** The innermost named function around each changed line, as the language's server sees it. */
+async function changedFunctions(server, root, file) {
+  const hunks = run(root, "git", "show", "--format=", "-U0", "--", file).matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm);
+  const lines = [...hunks].flatMap(([, start, count = 1]) => Array.from({ length: count }, (_, at) => start - 1 + at));
+  return server.within(file, async (text) => {
+    const functions = (await symbolsOf(server, file)).filter((it) => FUNCTIONS.includes(it.kind) && !/callback|^</.test(it.name));
+    const around = (line) => functions.findLast(({ range }) => range.start.line <= line && line <= range.end.line);
+    const changed = [...new Set(lines.map(around))].filter(Boolean);
+    return changed.map(({ range }) => text.split("\n").slice(range.start.line, range.end.line + 1));
+  });
+}
+
+async function measure(checkout) {
+  const root = folder();
+  run(root, "git", "clone", "--shared", resolve(checkout), ".");
+  const { language } = open(root);
+  const mock = await mockProvider();
+  const athena = stdio({ env: mock.env });
+  await athena.initialize();
+  // Outlines need no types, so the server is shown an empty project and one file at a time.
+  const server = await startServer({ ...language, readsDisk: false }, root, folder());
+  const [shares, sizes, held] = [[], [], []];
+  for (const commit of run(root, "git", "rev-list", "--no-merges", "--min-parents=1", "HEAD").trim().split("\n")) {
+    const names = run(root, "git", "show", "--format=", "--name-only", commit).trim().split("\n");
+    if (!names.some((file) => language.pattern.test(file))) continue;
+    run(root, "git", "checkout", "--force", "--detach", commit);
+    const touched = names.filter((file) => existsSync(join(root, file)));
+    const projectContext = { projectRoot: root, diff: run(root, "git", "show", "--format=", commit) };
+    const thinking = run(root, "git", "show", "--no-patch", "--format=%s", commit);
+    await athena.call("thinking_validation", { thinking, projectContext });
+    const prompt = mock.prompt();
+    const { facts } = (await athena.call("thinking_validation", { thinking, projectContext, maxFacts: 10_000 })).structuredContent;
+    const around = new Set([...touched, ...facts.dependents.map((it) => it.file)]);
+    const whole = [...around].reduce((sum, file) => sum + tokens(readFileSync(join(root, file), "utf8")), 0);
+    sizes.push(tokens(prompt));
+    shares.push(sizes.at(-1) / whole);
+    for (const file of touched.filter((file) => language.pattern.test(file))) {
+      for (const lines of await changedFunctions(server, root, file)) {
+        held.push(lines.every((line) => prompt.includes(line.trim())));
+        if (!held.at(-1)) console.error(`not whole: ${commit.slice(0, 8)} ${file} ${lines[0].trim()} (${lines.length} lines)`);
+      }
+    }
+    if (shares.length === COMMITS) break;
+  }
+  server.stop();
+  await athena.close();
+  mock.close();
+  const whole = `${held.filter(Boolean).length} of ${held.length}`;
+  return [basename(checkout), language.name, shares.length, whole, median(sizes), against(median(shares), 0.1)];
+}
+
+const rows = [];
+for (const checkout of process.argv.slice(2)) rows.push(await measure(checkout));
+table(["Checkout", "Language", "Commits", "Changed functions held whole", "Median prompt, tokens", "Median share"], rows);

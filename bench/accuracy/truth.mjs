@@ -1,0 +1,79 @@
+// What the language's own tooling says of a codebase. Athena has no part in any of it.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { startServer, symbolsOf } from "./lsp.mjs";
+import { CACHE } from "./sources.mjs";
+
+const SAMPLE = 150;
+// The protocol's numbers for kinds of symbol.
+const [MODULE, NAMESPACE, CLASS, METHOD, ENUM, INTERFACE, FUNCTION, IMPL, STRUCT] = [2, 3, 5, 6, 10, 11, 12, 19, 23];
+const SAMPLED = [CLASS, METHOD, ENUM, INTERFACE, FUNCTION, STRUCT];
+const CONTAINERS = [MODULE, NAMESPACE, CLASS, INTERFACE, IMPL, STRUCT];
+/** Tests and what the language calls by itself have no callers to find. */
+const NEVER_CALLED = /^(test_|Test|Benchmark|Example|Fuzz|__|main$|init$|constructor$)/;
+
+const hash = (text) => createHash("sha256").update(text).digest("hex");
+
+/** `impl<T> Trait for Name<T>` and `(*Name).method` as plain names. */
+function plain(name) {
+  const bare = name.replace(/<.*>(?= for )/, "").replace(/^impl.* for |^impl(<.*?>)? /, "");
+  return bare.replace(/^&('\w+ )?(mut )?|^dyn |<.*|\[.*\]|[(*)]/g, "").replace(/.*::/, "");
+}
+
+/** Functions, methods and types, in an order that depends on nothing but their names. */
+async function sample(server, files) {
+  const symbols = new Map();
+  for (const file of files) {
+    for (const { name, kind, selectionRange, around } of await server.within(file, () => symbolsOf(server, file))) {
+      const symbol = [...around.map((it) => it.name), name].map(plain).join(".");
+      const word = symbol.split(".").at(-1);
+      const isTest = around.some((it) => /^tests?$/.test(it.name));
+      const isNamed = /^[\w.]+$/.test(symbol) && !NEVER_CALLED.test(word) && !isTest;
+      if (!isNamed || !SAMPLED.includes(kind) || !around.every((it) => CONTAINERS.includes(it.kind))) continue;
+      const key = `${file}#${symbol}`;
+      if (!symbols.has(key)) symbols.set(key, { file, symbol, word, lines: [], uses: [], grep: [] });
+      symbols.get(key).lines.push(selectionRange.start.line);
+    }
+  }
+  return [...symbols].sort(([a], [b]) => (hash(a) < hash(b) ? -1 : 1)).slice(0, SAMPLE).map(([, it]) => it);
+}
+
+/** Asks where every occurrence of a sampled name, or of an alias of one, is defined. */
+async function findUses(server, language, file, text, symbols) {
+  const byWord = Map.groupBy(symbols, (symbol) => symbol.word);
+  const aliases = [...text.matchAll(/\b(\w+) as (\w+)/g)].filter(([, word, alias]) => byWord.has(word) && !byWord.has(alias));
+  for (const [, word, alias] of aliases) byWord.set(alias, byWord.get(word));
+  const code = text.replace(language.notUses, (found) => found.replace(/./g, " ")).split("\n");
+  for (const [line, content] of text.split("\n").entries()) {
+    for (const { 0: word, index } of content.matchAll(/[\w$]+/g)) {
+      const isDeclaration = (symbol) => symbol.file === file && symbol.lines.includes(line);
+      const named = (byWord.get(word) ?? []).filter((symbol) => !isDeclaration(symbol));
+      if (named.length === 0) continue;
+      const defined = code[line][index] === " " ? [] : await server.definitions(file, line, index);
+      for (const symbol of named) {
+        if (symbol.word === word) symbol.grep.push(`${file}:${line + 1}`);
+        const isIt = (found) => found.file === symbol.file && symbol.lines.includes(found.line);
+        if (defined.some(isIt)) symbol.uses.push(`${file}:${line + 1}`);
+      }
+    }
+  }
+}
+
+/** The judged files, who imports whom, and a sample of symbols with their uses. */
+export async function truthOf({ root, language, files: all }) {
+  const judges = ["truth.mjs", "languages.mjs"].map((name) => join(import.meta.dirname, name));
+  const inputs = [...judges, ...all.map((file) => join(root, file))].map((file) => readFileSync(file));
+  const kept = join(CACHE, `${hash(inputs.join())}.json`);
+  if (existsSync(kept)) return JSON.parse(readFileSync(kept, "utf8"));
+
+  const server = await startServer(language, root);
+  const files = (await language.files?.(root, all, server)) ?? all;
+  const imports = await language.imports(root, files, server);
+  const symbols = await sample(server, files);
+  for (const file of files) await server.within(file, (text) => findUses(server, language, file, text, symbols));
+  server.stop();
+  mkdirSync(CACHE, { recursive: true });
+  writeFileSync(kept, JSON.stringify({ files, imports, symbols }));
+  return { files, imports, symbols };
+}

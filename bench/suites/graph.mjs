@@ -1,0 +1,99 @@
+// The first and the repeated answer on 5,000 files, beside dependency-cruiser and madge, and a warm
+// review with facts on 50 files, beside the SDK baseline.
+import { execFileSync } from "node:child_process";
+import { appendFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { BIN, ROOT, stdio } from "../../tests/support/athena.mjs";
+import { mockProvider } from "../../tests/support/provider.mjs";
+import { generate, pathOf } from "../accuracy/generated.mjs";
+import { against, median, table, timed } from "../measure.mjs";
+import { PLAN } from "../review/job.mjs";
+import { NODE, race } from "../review/session.mjs";
+
+const PEERS = join(ROOT, "bench/accuracy");
+const SUBJECT = 10;
+
+/** One server's life: the time from its spawn to the first answer, then later answers' times. */
+async function athena(projectRoot, target) {
+  const args = { change: { description: PLAN }, projectContext: { projectRoot, analysisTargets: [target] } };
+  let server;
+  let facts;
+  const ask = async () => {
+    ({ facts } = (await server.call("impact_analysis", args)).structuredContent);
+  };
+  const first = await timed(async () => {
+    server = stdio({ command: NODE, env: { ATHENA_BACKEND: "none" } });
+    await server.initialize();
+    await ask();
+  });
+  const repeats = [];
+  for (let made = 0; made < 5; made++) repeats.push(await timed(ask));
+  appendFileSync(join(projectRoot, pathOf(4000)), "// edited\n");
+  const edited = await timed(ask);
+  await server.close();
+  const total = (list) => facts[list].length + facts.omitted[list];
+  return { first, repeat: median(repeats), edited, dependents: total("dependents"), callers: total("callers") };
+}
+
+async function peer(root, script, args, count) {
+  let output;
+  const first = await timed(() => {
+    const options = { cwd: root, encoding: "utf8", maxBuffer: 1 << 30, stdio: ["ignore", "pipe", "ignore"] };
+    output = execFileSync(process.execPath, [join(PEERS, "node_modules/.bin", script), ...args], options);
+  });
+  return { first, dependents: count(JSON.parse(output)) };
+}
+
+async function large() {
+  const [root, file] = [generate(5000), pathOf(SUBJECT)];
+  await sleep(100);
+  const lives = async (target) => {
+    const all = [];
+    for (let round = 0; round < 3; round++) all.push(await athena(root, target));
+    return Object.fromEntries(Object.keys(all[0]).map((key) => [key, median(all.map((life) => life[key]))]));
+  };
+  const symbol = await lives({ file, symbol: `compute${SUBJECT}` });
+  const madge = await peer(root, "madge", ["--json", "--extensions", "ts", "--ts-config", "tsconfig.json", "src"], (graph) =>
+    Object.values(graph).filter((imports) => imports.includes(file.slice(4))).length,
+  );
+  // Every file of this project has a method called `size`, so all of them must be parsed.
+  const whole = await lives({ file });
+  const cruiser = await peer(root, "depcruise", ["--no-config", "--output-type", "json", "--ts-pre-compilation-deps", "src"], ({ modules }) =>
+    modules.filter((it) => it.dependencies.some(({ resolved }) => resolved === file)).length,
+  );
+  const row = (name, it) => [name, it.first, it.repeat ?? "", it.edited ?? "", `${it.dependents}`, `${it.callers ?? ""}`];
+  table(
+    ["5,000 files", "First answer, ms", "Repeat, ms", "After an edit, ms", "Dependents", "Callers"],
+    [row("Athena, a function", symbol), row("Athena, its whole file", whole), row("madge", madge), row("dependency-cruiser", cruiser)],
+  );
+  const fastest = Math.min(madge.first, cruiser.first);
+  return Object.entries({ "a function": symbol, "its whole file": whole }).flatMap(([name, it]) => [
+    [`The faster peer, to the first answer for ${name}`, against(fastest / it.first, 5, true)],
+    [`The first answer, to a repeat, for ${name}`, against(it.first / it.repeat, 10, true)],
+  ]);
+}
+
+async function small() {
+  const mock = await mockProvider({ keep: false });
+  const analysisTargets = [5, 15, 25, 35, 45].map((number) => ({ file: pathOf(number), mode: "range", startLine: 1, endLine: 100 }));
+  const args = { thinking: PLAN, projectContext: { projectRoot: generate(50), analysisTargets } };
+  const contender = (name, script, more) => ({ name, args: script, env: mock.env, call: ["thinking_validation", { ...args, ...more }] });
+  const contenders = [
+    contender("SDK baseline", [join(ROOT, "bench/review/baseline.mjs")]),
+    contender("Athena, maxFacts 0", [BIN, "serve"], { maxFacts: 0 }),
+    contender("Athena, with facts", [BIN, "serve"]),
+  ];
+  const times = await race(contenders, { rounds: 5, calls: 200 });
+  mock.close();
+  table(
+    ["50 files", "First call, ms", "Warm call, ms", "MiB after 200"],
+    contenders.map(({ name }, at) => [name, times[at].first, times[at].warm, times[at].memory]),
+  );
+  return [["Warm review with facts, to the baseline", against(times[2].warm / times[0].warm, 2)]];
+}
+
+export async function run() {
+  if (!existsSync(join(PEERS, "node_modules"))) execFileSync("npm", ["ci", "--ignore-scripts"], { cwd: PEERS });
+  table(["Ratio", ""], [...(await small()), ...(await large())]);
+}
