@@ -1,6 +1,6 @@
 // Bare HTTP, which unlike fetch can send any Host, and hang up at a chosen moment.
 import { once } from "node:events";
-import { request } from "node:http";
+import { createServer, request } from "node:http";
 import { startNode, startWorker } from "../support/worker.mjs";
 
 export const SHELLS = [
@@ -84,4 +84,21 @@ export async function subjects(server, sessionId, options) {
     cursor = result.structuredContent.cursor;
   } while (cursor);
   return all;
+}
+
+/** A proxy on loopback that adds `headers` to each request, and keeps what passes in `bodies`. */
+export async function proxy(server, headers = {}) {
+  const bodies = [];
+  const front = createServer(async (incoming, outgoing) => {
+    const body = Buffer.concat(await incoming.toArray());
+    bodies.push(body.toString());
+    const options = { method: incoming.method, headers: { ...incoming.headers, ...headers }, agent: false };
+    const onward = request(server.origin + incoming.url, options, (reply) => {
+      reply.on("error", () => {}).pipe(outgoing.writeHead(reply.statusCode, reply.headers));
+    });
+    outgoing.on("close", () => onward.destroy());
+    onward.on("error", () => outgoing.destroy()).end(body);
+  });
+  await once(front.listen(0, "127.0.0.1").unref(), "listening");
+  return { origin: `http://127.0.0.1:${front.address().port}`, bodies };
 }
