@@ -6,7 +6,7 @@ const inPage = require("./in-page.js");
 /** @typedef {import("puppeteer-core").KeyInput} Key */
 
 /** How long a browser of ours may take to save its profile and quit. */
-const CLOSE_MS = 1000;
+const CLOSE_MS = 800;
 
 /**
  * JSON without the halves of surrogate pairs that a page's text may hold and Rust's may not.
@@ -91,10 +91,14 @@ class Driver {
 
   /** Closes a browser that was launched, and only lets go of one that was connected to. */
   async leave() {
-    const quit = this.#browser?.then((browser) =>
-      browser.process() ? browser.close() : browser.disconnect(),
-    );
-    await Promise.race([quit?.catch(() => {}), new Promise((wake) => setTimeout(wake, CLOSE_MS))]);
+    const wait = (/** @type {number} */ time) => new Promise((wake) => setTimeout(wake, time));
+    const quit = this.#browser?.then((browser) => {
+      const child = browser.process();
+      wait(CLOSE_MS).then(() => child?.kill("SIGKILL"));
+      return child ? browser.close() : browser.disconnect();
+    });
+    // Puppeteer removes a throwaway profile once the browser has gone.
+    await Promise.race([quit?.catch(() => {}), wait(10 * CLOSE_MS)]);
   }
 
   async openTab() {

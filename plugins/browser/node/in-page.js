@@ -26,8 +26,10 @@ function watch() {
   const stop = () => {
     if (scope.setTimeout === setNoted) scope.setTimeout = set;
     if (scope.clearTimeout === clearNoted) scope.clearTimeout = clear;
-    delete scope[key];
+    if (scope[key]?.timers === timers) delete scope[key];
   };
+  // In case the action fails, and nothing waits for it.
+  set(stop, 10_000);
   Object.assign(scope, { setTimeout: setNoted, clearTimeout: clearNoted, [key]: { timers, stop } });
 }
 

@@ -1,7 +1,7 @@
 //! The mouse. An element is clicked only at a point where it is the topmost thing.
 
 use super::{Modifier, Tab};
-use crate::page::{Item, Kind};
+use crate::page::{Id, Item, Kind};
 use athena::{Error, Result};
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -9,7 +9,7 @@ use std::time::Duration;
 /// Where to try within an element, as fractions of its width and height.
 const SPOTS: [[f64; 2]; 5] = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
 /// What covers an element may be on its way out.
-const RETRIES: u32 = 4;
+const ATTEMPTS: u32 = 5;
 const RETRY: Duration = Duration::from_millis(100);
 const DRAG_STEPS: u32 = 10;
 
@@ -100,29 +100,43 @@ impl Tab<'_> {
         Ok(levels)
     }
 
-    /// Moves the mouse onto the element with this id.
+    /// Moves the mouse onto the element with this id. The page is read after the move, which
+    /// leaves it the least time to change before a click.
     pub async fn aim(&mut self, eid: &str) -> Result<(Item, Point)> {
-        let mut attempt = 0;
-        loop {
-            let item = self.resolve(eid).await?;
-            let mut cover = None;
-            for node in [Some(item.node), item.label_node].into_iter().flatten() {
-                match self.aim_at(&item, node).await {
-                    Ok(Ok(point)) => return Ok((item, point)),
-                    Ok(Err(found)) => cover = cover.or(found),
-                    // It has no box, or has just been replaced.
-                    Err(_) => {}
-                }
-            }
-            if attempt == RETRIES {
-                return Err(self.unreachable(&item, cover));
-            } else if cover.is_some() {
+        self.refuse_if_blocked()?;
+        let mut item = match Id::parse(eid).and_then(|id| self.page().item(id)) {
+            Some(item) => item.clone(),
+            None => self.resolve(eid).await?,
+        };
+        let mut cover = None;
+        for attempt in 0..ATTEMPTS {
+            if attempt > 0
+                && cover.is_some()
+                && let Ok(element) = self.remote(item.node).await
+            {
                 // A sticky header may lie over the edge of the viewport.
-                self.call_on(&self.remote(item.node).await?, "centre", &[]).await?;
+                self.call_on(&element, "centre", &[]).await?;
             }
-            self.browser.link.pause(RETRY * attempt).await;
-            attempt += 1;
+            // An error means that the node has no box, or has been replaced.
+            let mut aimed = self.aim_at(&item, item.node).await.unwrap_or(Err(None));
+            if let (Err(_), Some(label)) = (aimed, item.label_node) {
+                aimed = self.aim_at(&item, label).await.unwrap_or(aimed);
+            }
+            if aimed.is_err() {
+                self.browser.link.pause(RETRY * attempt).await;
+            }
+            let covering = aimed.err().flatten().and_then(|at| self.page().dom.nodes.get(at));
+            cover = covering.map(|node| node.handle);
+            item = self.resolve(eid).await?;
+            if let Ok(point) = aimed
+                && let Some(hit) = self.node_at(point, &self.levels(item.node).await?).await?
+                && self.reaches(&item, hit)
+            {
+                return Ok((item, point));
+            }
         }
+        let cover = self.page().dom.nodes.iter().position(|node| Some(node.handle) == cover);
+        Err(self.unreachable(&item, cover))
     }
 
     /// A point that reaches the item, or else the node that is in the way.
@@ -193,6 +207,7 @@ impl Tab<'_> {
             })
         });
         Error::refused(match by {
+            _ if item.state("enabled").is_some() => format!("The {} is disabled.", item.describe()),
             _ if item.behind => format!("The {} is covered by a modal dialog.", item.describe()),
             Some(by) => format!("The {} is covered by {by}.", item.describe()),
             None => format!(

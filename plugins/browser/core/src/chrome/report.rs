@@ -28,14 +28,14 @@ pub enum Report {
 
 impl Tab<'_> {
     pub async fn report(&mut self, watch: Watch, report: Report) -> Result<String> {
-        if !self.is_blocked() {
-            self.settle(watch).await;
-        }
-        if self.is_blocked() || self.state(|_| ()).is_none() {
+        // A page may leave for another just as it is read. The action has happened all the same.
+        let viewport = match self.look(watch).await {
+            Err(_) => self.look(self.resume()).await?,
+            Ok(viewport) => viewport,
+        };
+        let Some([left, top, width, height]) = viewport else {
             return Ok(self.report_interruption());
-        }
-        self.capture().await?;
-        let [left, top, width, height] = self.viewport(0).await?.map(f64::round);
+        };
         let (page, secrets) = (&self.reading.page, &self.browser.secrets);
         let mut meta = Xml::default();
         let layer = if page.has_modal { "modal" } else { "main" };
@@ -81,6 +81,18 @@ impl Tab<'_> {
             None => view.diff(page, report == Report::Scrolled, detail, &mut out),
         }
         Ok(self.close_state(out))
+    }
+
+    /// Reads the page once it has settled, and gives the viewport. `None` if it is blocked or closed.
+    async fn look(&mut self, watch: Watch) -> Result<Option<[f64; 4]>> {
+        if !self.is_blocked() {
+            self.settle(watch).await;
+        }
+        if self.is_blocked() || self.state(|_| ()).is_none() {
+            return Ok(None);
+        }
+        self.capture().await?;
+        Ok(Some(self.viewport(0).await?.map(f64::round)))
     }
 
     /// The result when a dialog has opened, or the tab has closed.

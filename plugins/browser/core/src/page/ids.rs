@@ -39,12 +39,22 @@ impl Item {
     /// Its key, were its label this one.
     pub(super) fn key_with(&self, label: &str) -> u64 {
         let hint = if self.hint_is_styling { "" } else { &self.hint };
-        hash(&(&self.role, label, hint, &self.href, self.region, &self.scope, self.slot))
+        hash(&(
+            &self.role,
+            label,
+            hint,
+            &self.base,
+            &self.href,
+            self.region,
+            &self.scope,
+            self.slot,
+        ))
     }
 
     /// Whether what it does depends on what is around it. A link that says where it leads does not.
     pub(super) fn needs_row(&self) -> bool {
-        self.kind.is_control() && self.href.is_empty()
+        let is_anchor = self.href.starts_with('#') && !self.href.contains('/');
+        self.kind.is_control() && (self.href.is_empty() || is_anchor)
     }
 }
 

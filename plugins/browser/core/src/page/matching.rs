@@ -24,8 +24,8 @@ pub fn pair(before: &Page, after: &Page) -> Vec<Option<usize>> {
     }
     for (old, new) in groups.values() {
         pairs.alike_in_order(old, new);
+        pairs.apart_from_amounts(old, new);
     }
-    pairs.by(|item| Some(hash(&(item.key, steady_row(item)?))), |_, _| true);
     pairs.by(|item| Some(hash(&(item.key, item.row.first()?))), has_only_grown_or_shrunk);
     for (old, new) in groups.values() {
         pairs.edited_in_place(old, new);
@@ -91,24 +91,11 @@ impl<'a> Pairs<'a> {
         same_place && (same_subject() || (from == to && !old.row_title.is_empty()))
     }
 
-    /// Pairs the items that are alone with their mark, both before and after, and that fit.
+    /// Joins the lone pairs that fit.
     fn by(&mut self, mark: impl Fn(&Item) -> Option<u64>, fit: impl Fn(&Item, &Item) -> bool) {
-        let [old, new] = [self.before, self.after].map(|page| {
-            let mut alone = FxHashMap::<u64, Option<Entry>>::default();
-            for entry in page.items.iter().enumerate() {
-                if let Some(mark) = mark(entry.1) {
-                    alone.entry(mark).and_modify(|seen| *seen = None).or_insert(Some(entry));
-                }
-            }
-            alone
-        });
-        for (mark, new) in new {
-            if let (Some(Some(old)), Some(new)) = (old.get(&mark), new)
-                && fit(old.1, new.1)
-            {
-                self.join(*old, new);
-            }
-        }
+        let [old, new] = [self.before, self.after].map(|page| page.items.iter().enumerate());
+        let pairs = lone_pairs(old, new, mark).into_iter();
+        pairs.filter(|(old, new)| fit(old.1, new.1)).for_each(|(old, new)| self.join(old, new));
     }
 
     /// Twins with the same row text pair off in order, if there are as many as there were.
@@ -119,6 +106,19 @@ impl<'a> Pairs<'a> {
         for (old, new) in by_row.into_values().filter(|(old, new)| old.len() == new.len()) {
             old.into_iter().zip(new).for_each(|(old, new)| self.join(old, new));
         }
+    }
+
+    /// Prices, quantities and ages change in a list that is otherwise mostly the same.
+    fn apart_from_amounts(&mut self, old: &[Entry], new: &[Entry]) {
+        if new.iter().all(|(index, _)| self.found.get(*index) != Some(&None)) {
+            return;
+        }
+        let pairs = lone_pairs(old.iter().copied(), new.iter().copied(), steady_row);
+        let is_same_list = match pairs.as_slice() {
+            [(old, new)] if old.1.handle != new.1.handle => false,
+            _ => 2 * pairs.len() > old.len().max(new.len()),
+        };
+        pairs.into_iter().filter(|_| is_same_list).for_each(|(old, new)| self.join(old, new));
     }
 
     /// One row of several changed, but kept its place and a first piece that no other has.
@@ -145,6 +145,23 @@ impl<'a> Pairs<'a> {
     }
 }
 
+/// The items that are alone with their mark, both before and after.
+fn lone_pairs<'a>(
+    old: impl Iterator<Item = Entry<'a>>,
+    new: impl Iterator<Item = Entry<'a>>,
+    mark: impl Fn(&Item) -> Option<u64>,
+) -> Vec<(Entry<'a>, Entry<'a>)> {
+    let index = |entries: &mut dyn Iterator<Item = Entry<'a>>| {
+        let mut alone = FxHashMap::<u64, Option<Entry>>::default();
+        for (mark, entry) in entries.filter_map(|entry| Some((mark(entry.1)?, entry))) {
+            alone.entry(mark).and_modify(|seen| *seen = None).or_insert(Some(entry));
+        }
+        alone
+    };
+    let (old, new) = (index(&mut { old }), index(&mut { new }));
+    new.into_iter().filter_map(|(mark, new)| (*old.get(&mark)?).zip(new)).collect()
+}
+
 /// The index of the field that was typed in, if it still holds that text. Its row has changed
 /// without becoming another.
 fn typed_field(before: &Page, after: &Page) -> Option<usize> {
@@ -168,18 +185,27 @@ fn lies_around(page: &Page, index: usize, row: &[String]) -> bool {
     !row.is_empty() && near.windows(row.len()).any(|window| window == row)
 }
 
-/// A row's title and other words, without the prices, quantities and ages that change by themselves.
-fn steady_row(item: &Item) -> Option<(&String, Vec<&str>)> {
-    let is_amount = |piece: &str| {
-        let digits = piece.chars().filter(char::is_ascii_digit).count();
-        let is_measure = piece.contains(['$', '€', '£', '¥', '₹', '%']) || digits <= 2;
-        piece.ends_with(" ago") || (is_measure && !piece.chars().any(char::is_alphabetic))
-    };
-    let (title, rest) = item.row.split_first()?;
-    Some((
-        title,
-        rest.iter().filter(|piece| !is_amount(piece)).map(|piece| without_count(piece)).collect(),
-    ))
+/// Stands for a row's words, without the prices, quantities and ages that change by themselves.
+fn steady_row(item: &Item) -> Option<u64> {
+    let mut steady = Vec::new();
+    for (place, piece) in item.row.iter().enumerate().filter(|(_, piece)| !piece.ends_with(" ago"))
+    {
+        // A bare number is a quantity in a column of its own or after a sign, and else a name.
+        let mut counts = place > 0 && !piece.chars().any(char::is_alphabetic);
+        for word in piece.split(' ') {
+            let digits = word.chars().filter(char::is_ascii_digit).count();
+            let is_measure = word.contains(['$', '€', '£', '¥', '₹', '%']);
+            let is_count = digits <= 2 && (counts || word.starts_with(['(', 'x', '×']));
+            let is_amount = digits > 0 && (is_measure || is_count);
+            steady.push(if is_amount {
+                word.trim_matches(|c: char| !c.is_alphabetic())
+            } else {
+                word
+            });
+            counts = word.ends_with(':') || matches!(word, "x" | "×" | "qty" | "Qty");
+        }
+    }
+    steady.iter().any(|word| !word.is_empty()).then(|| hash(&steady))
 }
 
 /// `Inbox (3)` and `Items in cart: 3` without the number.

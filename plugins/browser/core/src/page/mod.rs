@@ -5,6 +5,7 @@ mod ids;
 mod matching;
 mod names;
 mod reduce;
+mod regions;
 mod roles;
 mod rows;
 mod secrets;
@@ -17,10 +18,11 @@ mod xml;
 pub use dom::{Dom, Handle, Node};
 pub use ids::{Id, Ids};
 pub use names::Names;
+pub use regions::Detail;
 pub use roles::{Kind, input_type};
 pub use secrets::{MASK, Secrets, is_secret_name};
 pub use snapshot::{STYLES, Snapshot};
-pub use view::{Detail, View};
+pub use view::View;
 pub use xml::Xml;
 
 use std::rc::Rc;
@@ -44,6 +46,8 @@ pub struct Item {
     /// What twins have in common.
     pub key: u64,
     pub href: String,
+    /// The part of its document's URL that a relative `href` builds on.
+    pub base: String,
     pub value: String,
     /// Attributes that are worth showing, such as `checked`.
     pub state: Vec<(&'static str, String)>,

@@ -95,7 +95,8 @@ impl<'a> Names<'a> {
 
     /// The visible text below a node, on one line. All text counts if the node itself is hidden.
     pub fn content(&self, root: usize) -> String {
-        let is_hidden = self.dom.nodes.get(root).is_none_or(|node| !node.is_shown());
+        let is_hidden =
+            self.dom.nodes.get(root).is_none_or(|node| !node.is_shown() || node.is("option"));
         let (mut out, mut skip_to, mut block_ends) = (String::new(), 0, Vec::new());
         for (index, node) in self.dom.subtree(root).take(MOST_NODES) {
             while block_ends.pop_if(|end| *end <= index).is_some() {

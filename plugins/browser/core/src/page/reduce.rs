@@ -1,7 +1,7 @@
 //! Reduces a DOM to its items, in one pass.
 
 use super::roles::{self, Kind};
-use super::{Dom, Item, LABEL_BYTES, MASK, Names, Node, Secrets};
+use super::{Dom, Item, LABEL_BYTES, MASK, Names, Node, Secrets, address};
 use athena::text;
 use std::rc::Rc;
 
@@ -11,11 +11,15 @@ struct Context {
     end: usize,
     region: &'static str,
     scope: Rc<str>,
+    /// The document's URL.
+    url: Rc<str>,
     /// Inside a section, `header` and `footer` are not the page's.
     in_section: bool,
     /// An item above has the text here as its label.
     spoken_for: bool,
     in_control: bool,
+    /// That control is only a `div` or the like, which may hold others.
+    in_clickable: bool,
     is_block: bool,
     pointer: bool,
     transparent: bool,
@@ -106,6 +110,9 @@ impl Reducer<'_> {
             || (node.is("fieldset") && node.attribute("disabled").is_some());
         inner.spoken_for |= self.names.names_a_field(index);
         inner.in_control |= self.names.names_a_field(index);
+        if node.is("#document") {
+            inner.url = node.text.clone();
+        }
         self.end_line_if(inner.is_block);
         self.enter_landmark(index, node, role, &mut inner);
 
@@ -131,6 +138,7 @@ impl Reducer<'_> {
             }
             inner.spoken_for = true;
             inner.in_control |= kind.is_control();
+            inner.in_clickable = role == "clickable";
         }
         let is_leaf = matches!(&*node.tag, "select" | "textarea") || roles::is_editor(node);
         (!is_leaf).then_some(inner)
@@ -167,12 +175,15 @@ impl Reducer<'_> {
     fn is_clickable(&self, index: usize, node: &Node, role: &str, outer: &Context) -> bool {
         let Some(layout) = node.layout else { return false };
         let [_, _, width, height] = layout.bounds;
-        let has_pointer = layout.pointer && !outer.pointer;
-        // A listener on something large serves whatever is inside it.
-        let has_listener = node.has_listener && node.end - index < 12 && height < 200.0;
+        let below = || self.dom.subtree(index).skip(1).take(50).map(|(_, node)| node);
+        let has_pointer = layout.pointer && !outer.pointer && !outer.in_control;
+        // A listener on something large, or on a list, serves whatever is inside it.
+        let has_listener = node.has_listener
+            && (outer.in_clickable || !outer.in_control)
+            && height < 200.0
+            && below().filter(|node| node.is("#text") && !node.text.trim().is_empty()).count() < 2;
         (has_pointer || has_listener)
             && Kind::of(role).is_none_or(|kind| matches!(kind, Kind::Image | Kind::Heading))
-            && !outer.in_control
             && !self.names.names_a_field(index)
             && width * height > 0.0
             && !matches!(&*node.tag, "#document" | "html" | "body")
@@ -223,7 +234,8 @@ impl Reducer<'_> {
         if label.is_empty() && !kind.is_control() && kind != Kind::Canvas {
             return None;
         }
-        let href = node.attribute("href").filter(|href| !href.starts_with("javascript:"));
+        let href = node.attribute("href").unwrap_or_default();
+        let href = if href == "#" || href.starts_with("javascript:") { "" } else { href };
         let (hint, hint_is_styling) =
             if label.is_empty() { self.names.hint(index, kind) } else { Default::default() };
         Some(Item {
@@ -232,7 +244,8 @@ impl Reducer<'_> {
             label: self.secrets.mask(&label),
             hint: self.secrets.mask(&hint),
             hint_is_styling,
-            href: self.secrets.mask_url(href.filter(|href| *href != "#").unwrap_or_default()),
+            href: self.secrets.mask_url(href),
+            base: base(&context.url, href).to_owned(),
             value: self.value(index, node, kind),
             state: state(node, kind, role, context.disabled),
             ..self.blank(index, node, context)
@@ -283,6 +296,18 @@ impl Reducer<'_> {
             self.line += 1;
         }
     }
+}
+
+/// The part of `url` that `href` builds on.
+fn base<'a>(url: &'a str, href: &str) -> &'a str {
+    let url = address(url);
+    let end = match href.chars().next() {
+        _ if href.is_empty() || href.contains("://") => Some(0),
+        Some('#' | '?') => None,
+        Some('/') => url.match_indices('/').nth(2).map(|(at, _)| at),
+        _ => url.rfind('/'),
+    };
+    text::prefix(url, end.unwrap_or(url.len()).min(LABEL_BYTES))
 }
 
 fn state(node: &Node, kind: Kind, role: &str, disabled: bool) -> Vec<(&'static str, String)> {

@@ -69,7 +69,11 @@ impl Secrets {
     }
 
     pub fn mask(&self, text: &str) -> String {
-        self.values().into_iter().fold(text.to_owned(), |text, value| text.replace(value, MASK))
+        // A page shows a run of spaces as one.
+        let mask = |text: String, value: &str| {
+            text.replace(value, MASK).replace(&athena::text::brief(value, value.len()), MASK)
+        };
+        self.values().into_iter().fold(text.to_owned(), mask)
     }
 
     /// Also masks encoded passwords, credentials before the host, and parameters with secret

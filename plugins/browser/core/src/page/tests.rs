@@ -81,6 +81,9 @@ fn a_row_keeps_its_id_only_while_it_is_surely_the_same_row() {
         ("Ada Active, Bob Active", "Ada Banned, Bob Active", vec![1, 2]),
         ("Ada 1_hour_ago, Bob 2_days_ago", "Ada 2_hours_ago, Bob 3_days_ago", vec![1, 2]),
         ("1 Tea, 2 Milk", "1 Milk, 2 Tea", vec![2, 1]),
+        ("Tea_x1_$4, Milk_Qty:_1", "Milk_Qty:_2, Tea_x2_$8", vec![2, 1]),
+        ("Ada $40, Bob $5, Cy $9", "Ada $55, Di $5, Ed $9", vec![0, 0, 0]),
+        ("Seat_1, Seat_2", "Seat_3, Seat_4", vec![0, 0]),
         ("Tea", "Milk, Tea", vec![0, 1]),
         ("Invoice 1001", "Invoice 1002", vec![0]),
         (
@@ -212,14 +215,14 @@ fn a_snapshot_reads_like_the_page() {
     View::default().baseline(&session.page, Detail::Brief, &mut out);
     expect_test::expect![[r#"
         <region name="nav">
-        <link id="l587824" href="/">Home</link>
+        <link id="m220631" href="/">Home</link>
         </region>
         <region name="main">
-        <link id="v439433" href="/tea">Tea</link>
-        <inp id="v487645" type="search">Find</inp>
+        <link id="j928904" href="/tea">Tea</link>
+        <inp id="r896064" type="search">Find</inp>
         Assam | $4
-        <btn id="l054676" enabled="false">Buy</btn>
-        <btn id="d084353" hint="icon-trash"/>
+        <btn id="c566038" enabled="false">Buy</btn>
+        <btn id="r623385" hint="icon-trash"/>
         </region>
     "#]]
     .assert_eq(&out.0);
