@@ -27,5 +27,10 @@ export async function createAthena({ env, files, fetch = globalThis.fetch, wasm,
   const project = files && filesOver(files);
   const place = JSON.stringify({ workingDir: project?.root });
   const load = () => instantiate(parser?.() ?? new URL("./wasm/syntax.wasm", import.meta.url));
-  return open(core, { place, timers, http: httpOver(fetch), files: project?.files, parser: { load } }, env, false);
+  return open(
+    core,
+    { place, timers, http: httpOver(fetch), files: project?.files, parser: { load } },
+    env,
+    false,
+  );
 }

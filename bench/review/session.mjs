@@ -16,7 +16,7 @@ export const NODE = process.env.ATHENA_SYSTEM_NODE || process.execPath;
  */
 
 /** @param {number | undefined} pid */
-function residentMiB(pid) {
+export function residentMiB(pid) {
   if (process.platform !== "linux") return Number.NaN;
   return Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
 }

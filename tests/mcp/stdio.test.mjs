@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { test } from "node:test";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { cli, folder, stdio, until } from "../support/athena.mjs";
+import { historyOf } from "../support/calls.mjs";
 import { approval, mockProvider } from "../support/provider.mjs";
 
 const PLAN = { thinking: "Add a cache", maxFacts: 0 };
@@ -154,14 +155,7 @@ test("two processes, one of them killed, lose nothing that was acknowledged", as
     review(doomed, `doomed ${index}`).then(() => index === 20 && doomed.child.kill("SIGKILL")),
   ]);
   await Promise.all([Promise.allSettled(calls.flat()), once(doomed.child, "close")]);
-  const stored = [];
-  let cursor;
-  do {
-    const page = (await steady.call("session_management", { action: "get", sessionId: "shared", cursor }))
-      .structuredContent;
-    stored.push(...page.validationHistory.map((entry) => entry.subject));
-    cursor = page.cursor;
-  } while (cursor);
+  const stored = (await historyOf(steady, "shared")).map((entry) => entry.subject);
   assert.ok(acknowledged.length > 80);
   assert.deepEqual(
     acknowledged.filter((subject) => !stored.includes(subject)),

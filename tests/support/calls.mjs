@@ -27,3 +27,16 @@ export function everyCall(projectRoot) {
     ["set_secret_mode", { enabled: true }],
   ];
 }
+
+/** Every entry of a session, from all its pages. */
+export async function historyOf(server, sessionId) {
+  const entries = [];
+  let cursor;
+  do {
+    const page = (await server.call("session_management", { action: "get", sessionId, cursor }))
+      .structuredContent;
+    entries.push(...page.validationHistory);
+    cursor = page.cursor;
+  } while (cursor);
+  return entries;
+}

@@ -10,66 +10,7 @@ fn noise(random: &mut fastrand::Rng, alphabet: &str, length: usize) -> String {
 }
 
 /// `@N` stands for N random letters and digits, `#N` for hex digits, and `^N` for capitals.
-const KINDS: &[&str] = &[
-    "sk-@48",
-    "sk-proj-@64",
-    "sk-ant-api03-@80",
-    "sk-or-v1-#64",
-    "gsk_@52",
-    "xai-@80",
-    "pplx-@48",
-    "hf_@34",
-    "AKIA^16",
-    "ASIA^16",
-    "AIza@35",
-    "GOCSPX-@28",
-    "ya29.@60",
-    "dop_v1_#64",
-    "dapi#32",
-    "hvs.@40",
-    "ghp_@36",
-    "gho_@36",
-    "ghs_@36",
-    "github_pat_@22_@59",
-    "glpat-@20",
-    "npm_@36",
-    "pypi-AgEI@60",
-    "dckr_pat_@27",
-    "xoxb-1234567890-@24",
-    "xapp-1-@30",
-    "sk_live_@24",
-    "rk_live_@24",
-    "whsec_@32",
-    "SG.@22.@43",
-    "SK#32",
-    "#32-us12",
-    "key-#32",
-    "shpat_#32",
-    "lin_api_@40",
-    "123456789:@35",
-    "eyJ@20.eyJ@40.@43",
-    "AGE-SECRET-KEY-1^58",
-    "https://hooks.slack.com/services/T0001/B0001/@24",
-    "postgres://app:@16@db:5432/app",
-    "redis://:@16@cache",
-    "Authorization: Bearer @32",
-    "Authorization: Basic @23=",
-    "aws_secret_access_key = @20/7@18",
-    "DB_PASSWORD=@16",
-    "password: \"@16\"",
-    "\"client_secret\": \"@32\"",
-    "const API_KEY: &str = \"#32\";",
-    "apiKey =\n    '#32'",
-    "AccountKey=7@85==;",
-    "x-api-key: #32",
-    "?access_token=#40&a=1",
-    "--password 7@15",
-    "<password>7@15</password>",
-    "{\\\"password\\\":\\\"@16\\\"}",
-    "-----BEGIN RSA PRIVATE KEY-----\n@64\n@64\n-----END RSA PRIVATE KEY-----",
-    "\"-----BEGIN PRIVATE KEY-----\\n@64\\n-----END PRIVATE KEY-----\\n\"",
-    "-----BEGIN OPENSSH PRIVATE KEY-----\n@70\n@70",
-];
+const KINDS: &str = include_str!("../../../tests/support/secret-kinds.json");
 
 /// A secret of one kind, and its random parts.
 fn plant(random: &mut fastrand::Rng, kind: &str) -> (String, Vec<String>) {
@@ -96,7 +37,7 @@ fn plant(random: &mut fastrand::Rng, kind: &str) -> (String, Vec<String>) {
 #[test]
 fn every_kind_of_secret_is_masked_wherever_it_stands() {
     let mut random = fastrand::Rng::with_seed(7);
-    for kind in KINDS {
+    for kind in &serde_json::from_str::<Vec<String>>(KINDS).unwrap() {
         for (before, after) in
             [("", ""), ("// é: ", "\nnext()"), ("+", " # note"), ("log(\"a\\n", "\")")]
         {
