@@ -13,13 +13,13 @@ build)
     optimize "$module"
     built "$module"
   fi
-  if [ -e "$ROOT/syntax/dev.sh" ]; then bash "$ROOT/syntax/dev.sh" build; fi
+  bash "$ROOT/syntax/dev.sh" build
   ;;
 test)
   npm_install tests
   npm_install tests/providers
   pip_install tests/mcp/requirements.txt
   (cd "$ROOT" && npx tsc)
-  if [ -e "$ROOT/syntax/dev.sh" ]; then bash "$ROOT/syntax/dev.sh" test; fi
+  bash "$ROOT/syntax/dev.sh" test
   ;;
 esac

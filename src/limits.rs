@@ -1,4 +1,4 @@
-//! The fixed limits on input. `docs/limits.md` states each one.
+//! The fixed limits on input. `docs/security.md` states each one.
 
 pub const MIB: usize = 1024 * 1024;
 

@@ -16,7 +16,8 @@ function score(found, truth, label, describe = (it) => it) {
   const [claimed, real] = [new Set(found), new Set(truth)];
   const right = claimed.intersection(real).size;
   if (showsErrors && label) {
-    if (label !== "with possible") for (const it of claimed.difference(real)) console.error(`${label} wrong: ${describe(it)}`);
+    if (label !== "with possible")
+      for (const it of claimed.difference(real)) console.error(`${label} wrong: ${describe(it)}`);
     for (const it of real.difference(claimed)) console.error(`${label} missed: ${describe(it)}`);
   }
   return [right / claimed.size, right / real.size].map((share) => share.toFixed(3)).join(" / ");
@@ -30,7 +31,11 @@ async function measure(source) {
   await athena.initialize();
   const facts = async (target) => {
     const projectContext = { projectRoot: codebase.root, analysisTargets: [target] };
-    const result = await athena.call("impact_analysis", { change: { description: "" }, projectContext, maxFacts: 10_000 });
+    const result = await athena.call("impact_analysis", {
+      change: { description: "" },
+      projectContext,
+      maxFacts: 10_000,
+    });
     return result.structuredContent?.facts ?? { dependents: [], callers: [] };
   };
 
@@ -47,7 +52,8 @@ async function measure(source) {
     const tag = (place) => `${place} ${file}#${symbol}`;
     for (const caller of (await facts({ file, symbol })).callers) {
       if (!judged.has(caller.file) || (caller.file === file && lines.includes(caller.line - 1))) continue;
-      for (const list of caller.possible ? ["all"] : ["all", "certain"]) lists[list].push(tag(`${caller.file}:${caller.line}`));
+      for (const list of caller.possible ? ["all"] : ["all", "certain"])
+        lists[list].push(tag(`${caller.file}:${caller.line}`));
     }
     lists.uses.push(...uses.map(tag));
     lists.grep.push(...grep.map(tag));
@@ -73,4 +79,7 @@ async function measure(source) {
 const rows = [];
 for (const source of sources) rows.push(await measure(source));
 console.log("Each pair is precision / recall.\n");
-table(["Codebase", "Language", "Imports", "Dependents", "Uses", "Callers", "With `possible`", "`grep -w`"], rows);
+table(
+  ["Codebase", "Language", "Imports", "Dependents", "Uses", "Callers", "With `possible`", "`grep -w`"],
+  rows,
+);

@@ -7,7 +7,12 @@ import { folder, ROOT } from "../../tests/support/athena.mjs";
 const here = (name) => join(import.meta.dirname, name);
 const TSC = join(ROOT, "node_modules/.bin/tsc");
 const run = (root, [command, ...args], input) =>
-  execFileSync(command, args, { cwd: root, input: JSON.stringify(input), encoding: "utf8", maxBuffer: 1 << 28 });
+  execFileSync(command, args, {
+    cwd: root,
+    input: JSON.stringify(input),
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
 
 function typescriptImports(root, files) {
   const own = join(root, "tsconfig.json");
@@ -18,7 +23,9 @@ function typescriptImports(root, files) {
   const args = ["--project", config, "--listFilesOnly", "--explainFiles"];
   const pairs = [];
   let imported;
-  for (const line of spawnSync(TSC, args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 28 }).stdout.split("\n")) {
+  for (const line of spawnSync(TSC, args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 28 }).stdout.split(
+    "\n",
+  )) {
     const importer = /Imported via .* from file '([^']+)'(?!.* to import)/.exec(line)?.[1];
     if (importer) pairs.push([importer, imported].map((file) => relative(root, resolve(root, file))));
     else if (!line.startsWith(" ")) imported = line;
@@ -27,11 +34,14 @@ function typescriptImports(root, files) {
 }
 
 function goPackages(root) {
-  const format = '{{.ImportPath}}\t{{.Dir}}\t{{join .GoFiles " "}}\t{{join .TestGoFiles " "}} {{join .XTestGoFiles " "}}';
+  const format =
+    '{{.ImportPath}}\t{{.Dir}}\t{{join .GoFiles " "}}\t{{join .TestGoFiles " "}} {{join .XTestGoFiles " "}}';
   const rows = run(root, ["go", "list", "-e", "-f", format, "./..."]).trim().split("\n");
   return rows.map((row) => {
     const [path, directory, ...lists] = row.split("\t");
-    const [sources, tests] = lists.map((list) => (list.match(/\S+/g) ?? []).map((name) => relative(root, join(directory, name))));
+    const [sources, tests] = lists.map((list) =>
+      (list.match(/\S+/g) ?? []).map((name) => relative(root, join(directory, name))),
+    );
     return { path, sources, tests: tests ?? [] };
   });
 }
@@ -55,11 +65,19 @@ async function rustImports(_root, files, server) {
       for (let at = 0, line = 0, character = 0; at < data.length; at += 5) {
         [line, character] = [line + data[at], data[at + 1] + (data[at] ? 0 : character)];
         const [start, end] = [starts[line] + character, starts[line] + character + data[at + 2]];
-        const isModule = tokenTypes[data[at + 3]] === "namespace" || /^(crate|super|self)::/.test(text.slice(start, end + 2));
-        if (isModule && !text.slice(starts[line], start).includes("//")) modules.set(start, { line, character, end });
+        const isModule =
+          tokenTypes[data[at + 3]] === "namespace" ||
+          /^(crate|super|self)::/.test(text.slice(start, end + 2));
+        if (isModule && !text.slice(starts[line], start).includes("//"))
+          modules.set(start, { line, character, end });
       }
       for (const { line, character, end } of modules.values()) {
-        if (nextParts(text, end).every((start) => modules.has(start) && !/^self\b/.test(text.slice(start, start + 5)))) continue;
+        if (
+          nextParts(text, end).every(
+            (start) => modules.has(start) && !/^self\b/.test(text.slice(start, start + 5)),
+          )
+        )
+          continue;
         for (const found of await server.definitions(file, line, character)) pairs.push([file, found.file]);
       }
     });
@@ -76,7 +94,8 @@ function nextParts(text, end) {
   for (const { 0: mark, index } of text.slice(end).matchAll(/[{,]\s*|}/g)) {
     depth += { "{": 1, "}": -1, ",": 0 }[mark[0]];
     if (depth === 0) break;
-    if (depth === 1 && mark !== "}" && text[end + index + mark.length] !== "}") starts.push(end + index + mark.length);
+    if (depth === 1 && mark !== "}" && text[end + index + mark.length] !== "}")
+      starts.push(end + index + mark.length);
   }
   return starts;
 }
@@ -94,7 +113,8 @@ export const LANGUAGES = {
     pattern: /\.[cm]?tsx?$/,
     id: (file) => (file.endsWith("x") ? "typescriptreact" : "typescript"),
     server: [TSC, "--lsp", "--stdio"],
-    notUses: /^\s*(import\b[^'"(]*['"]|export (type )?\{[^}]*\}|export default \w+;?$|\/\/.*|\/\*[^]*?\*\/)|(?<=\s)\/\/ .*/gm,
+    notUses:
+      /^\s*(import\b[^'"(]*['"]|export (type )?\{[^}]*\}|export default \w+;?$|\/\/.*|\/\*[^]*?\*\/)|(?<=\s)\/\/ .*/gm,
     imports: typescriptImports,
   },
   Python: {

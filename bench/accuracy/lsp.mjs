@@ -25,7 +25,8 @@ export async function startServer(language, root, workspace = root) {
   };
   const receive = ({ id, method, params, ...reply }) => {
     if (method === "experimental/serverStatus" && params.quiescent) settled.resolve();
-    if (method && id !== undefined) send({ id, result: params?.items?.map(() => language.options ?? {}) ?? null });
+    if (method && id !== undefined)
+      send({ id, result: params?.items?.map(() => language.options ?? {}) ?? null });
     else if (!method) waiting.get(id)?.resolve(reply);
   };
   let buffer = Buffer.alloc(0);
@@ -56,7 +57,10 @@ export async function startServer(language, root, workspace = root) {
     workspaceFolders: [{ uri: rootUri, name: "project" }],
     initializationOptions: language.options,
     capabilities: {
-      textDocument: { documentSymbol: { hierarchicalDocumentSymbolSupport: true }, diagnostic: { dynamicRegistration: true } },
+      textDocument: {
+        documentSymbol: { hierarchicalDocumentSymbolSupport: true },
+        diagnostic: { dynamicRegistration: true },
+      },
       experimental: { serverStatusNotification: true },
     },
   });
@@ -64,7 +68,8 @@ export async function startServer(language, root, workspace = root) {
   if (language.reportsStatus) await settled.promise;
 
   const document = (file) => ({ uri: pathToFileURL(join(root, file)).href });
-  const ask = (method, file, more) => request(`textDocument/${method}`, { textDocument: document(file), ...more });
+  const ask = (method, file, more) =>
+    request(`textDocument/${method}`, { textDocument: document(file), ...more });
   return {
     capabilities,
     ask,
@@ -74,13 +79,17 @@ export async function startServer(language, root, workspace = root) {
       const textDocument = { ...document(file), languageId: language.id(file), version: 1, text };
       if (!language.readsDisk) send({ method: "textDocument/didOpen", params: { textDocument } });
       const result = await work(text);
-      if (!language.readsDisk) send({ method: "textDocument/didClose", params: { textDocument: document(file) } });
+      if (!language.readsDisk)
+        send({ method: "textDocument/didClose", params: { textDocument: document(file) } });
       return result;
     },
     /** Where the name at a place is defined. Lines count from 0 here. */
     async definitions(file, line, character) {
       const found = [(await ask("definition", file, { position: { line, character } })) ?? []].flat();
-      return found.map(({ uri, range }) => ({ file: relative(root, fileURLToPath(uri)), line: range.start.line }));
+      return found.map(({ uri, range }) => ({
+        file: relative(root, fileURLToPath(uri)),
+        line: range.start.line,
+      }));
     },
     /** The manifest of the crate that holds a file, from rust-analyzer. */
     manifest: (file) => request("experimental/openCargoToml", { textDocument: document(file) }),
@@ -91,6 +100,9 @@ export async function startServer(language, root, workspace = root) {
 /** A file's symbols, each with the list of those around it. */
 export async function symbolsOf(server, file) {
   const flatten = (symbols, around) =>
-    symbols.flatMap((symbol) => [{ ...symbol, around }, ...flatten(symbol.children ?? [], [...around, symbol])]);
+    symbols.flatMap((symbol) => [
+      { ...symbol, around },
+      ...flatten(symbol.children ?? [], [...around, symbol]),
+    ]);
   return flatten((await server.ask("documentSymbol", file)) ?? [], []);
 }

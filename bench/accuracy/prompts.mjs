@@ -17,11 +17,18 @@ const tokens = (text) => countTokens(text, { disallowedSpecial: new Set() });
 
 /** The innermost named function around each changed line, as the language's server sees it. */
 async function changedFunctions(server, root, file) {
-  const hunks = run(root, "git", "show", "--format=", "-U0", "--", file).matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm);
-  const lines = [...hunks].flatMap(([, start, count = 1]) => Array.from({ length: count }, (_, at) => start - 1 + at));
+  const hunks = run(root, "git", "show", "--format=", "-U0", "--", file).matchAll(
+    /^@@ \S+ \+(\d+)(?:,(\d+))?/gm,
+  );
+  const lines = [...hunks].flatMap(([, start, count = 1]) =>
+    Array.from({ length: count }, (_, at) => start - 1 + at),
+  );
   return server.within(file, async (text) => {
-    const functions = (await symbolsOf(server, file)).filter((it) => FUNCTIONS.includes(it.kind) && !/callback|^</.test(it.name));
-    const around = (line) => functions.findLast(({ range }) => range.start.line <= line && line <= range.end.line);
+    const functions = (await symbolsOf(server, file)).filter(
+      (it) => FUNCTIONS.includes(it.kind) && !/callback|^</.test(it.name),
+    );
+    const around = (line) =>
+      functions.findLast(({ range }) => range.start.line <= line && line <= range.end.line);
     const changed = [...new Set(lines.map(around))].filter(Boolean);
     return changed.map(({ range }) => text.split("\n").slice(range.start.line, range.end.line + 1));
   });
@@ -37,7 +44,9 @@ async function measure(checkout) {
   // Outlines need no types, so the server is shown an empty project and one file at a time.
   const server = await startServer({ ...language, readsDisk: false }, root, folder());
   const [shares, sizes, held] = [[], [], []];
-  for (const commit of run(root, "git", "rev-list", "--no-merges", "--min-parents=1", "HEAD").trim().split("\n")) {
+  for (const commit of run(root, "git", "rev-list", "--no-merges", "--min-parents=1", "HEAD")
+    .trim()
+    .split("\n")) {
     const names = run(root, "git", "show", "--format=", "--name-only", commit).trim().split("\n");
     if (!names.some((file) => language.pattern.test(file))) continue;
     run(root, "git", "checkout", "--force", "--detach", commit);
@@ -46,7 +55,9 @@ async function measure(checkout) {
     const thinking = run(root, "git", "show", "--no-patch", "--format=%s", commit);
     await athena.call("thinking_validation", { thinking, projectContext });
     const prompt = mock.prompt();
-    const { facts } = (await athena.call("thinking_validation", { thinking, projectContext, maxFacts: 10_000 })).structuredContent;
+    const { facts } = (
+      await athena.call("thinking_validation", { thinking, projectContext, maxFacts: 10_000 })
+    ).structuredContent;
     const around = new Set([...touched, ...facts.dependents.map((it) => it.file)]);
     const whole = [...around].reduce((sum, file) => sum + tokens(readFileSync(join(root, file), "utf8")), 0);
     sizes.push(tokens(prompt));
@@ -54,7 +65,10 @@ async function measure(checkout) {
     for (const file of touched.filter((file) => language.pattern.test(file))) {
       for (const lines of await changedFunctions(server, root, file)) {
         held.push(lines.every((line) => prompt.includes(line.trim())));
-        if (!held.at(-1)) console.error(`not whole: ${commit.slice(0, 8)} ${file} ${lines[0].trim()} (${lines.length} lines)`);
+        if (!held.at(-1))
+          console.error(
+            `not whole: ${commit.slice(0, 8)} ${file} ${lines[0].trim()} (${lines.length} lines)`,
+          );
       }
     }
     if (shares.length === COMMITS) break;
@@ -63,9 +77,26 @@ async function measure(checkout) {
   await athena.close();
   mock.close();
   const whole = `${held.filter(Boolean).length} of ${held.length}`;
-  return [basename(checkout), language.name, shares.length, whole, median(sizes), against(median(shares), 0.1)];
+  return [
+    basename(checkout),
+    language.name,
+    shares.length,
+    whole,
+    median(sizes),
+    against(median(shares), 0.1),
+  ];
 }
 
 const rows = [];
 for (const checkout of process.argv.slice(2)) rows.push(await measure(checkout));
-table(["Checkout", "Language", "Commits", "Changed functions held whole", "Median prompt, tokens", "Median share"], rows);
+table(
+  [
+    "Checkout",
+    "Language",
+    "Commits",
+    "Changed functions held whole",
+    "Median prompt, tokens",
+    "Median share",
+  ],
+  rows,
+);

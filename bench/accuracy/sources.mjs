@@ -1,6 +1,15 @@
 // A codebase to measure on: a checkout, or a package's source from its registry.
 import { execFileSync } from "node:child_process";
-import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { folder, ROOT } from "../../tests/support/athena.mjs";
 import { LANGUAGES } from "./languages.mjs";
@@ -48,8 +57,12 @@ export function open(source) {
     renameSync(`${path}.part`, path);
   }
   const root = realpathSync(path);
-  const entries = readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const all = entries.map((entry) => relative(root, join(entry.parentPath, entry.name))).filter((file) => !NOT_SOURCE.test(file));
+  const entries = readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
+  const all = entries
+    .map((entry) => relative(root, join(entry.parentPath, entry.name)))
+    .filter((file) => !NOT_SOURCE.test(file));
   const byLanguage = Object.entries(LANGUAGES).map(([name, language]) => ({
     root,
     language: { name, ...language },

@@ -7,7 +7,9 @@ import { CACHE } from "./sources.mjs";
 
 const SAMPLE = 150;
 // The protocol's numbers for kinds of symbol.
-const [MODULE, NAMESPACE, CLASS, METHOD, ENUM, INTERFACE, FUNCTION, IMPL, STRUCT] = [2, 3, 5, 6, 10, 11, 12, 19, 23];
+const [MODULE, NAMESPACE, CLASS, METHOD, ENUM, INTERFACE, FUNCTION, IMPL, STRUCT] = [
+  2, 3, 5, 6, 10, 11, 12, 19, 23,
+];
 const SAMPLED = [CLASS, METHOD, ENUM, INTERFACE, FUNCTION, STRUCT];
 const CONTAINERS = [MODULE, NAMESPACE, CLASS, INTERFACE, IMPL, STRUCT];
 /** Tests and what the language calls by itself have no callers to find. */
@@ -25,24 +27,32 @@ function plain(name) {
 async function sample(server, files) {
   const symbols = new Map();
   for (const file of files) {
-    for (const { name, kind, selectionRange, around } of await server.within(file, () => symbolsOf(server, file))) {
+    for (const { name, kind, selectionRange, around } of await server.within(file, () =>
+      symbolsOf(server, file),
+    )) {
       const symbol = [...around.map((it) => it.name), name].map(plain).join(".");
       const word = symbol.split(".").at(-1);
       const isTest = around.some((it) => /^tests?$/.test(it.name));
       const isNamed = /^[\w.]+$/.test(symbol) && !NEVER_CALLED.test(word) && !isTest;
-      if (!isNamed || !SAMPLED.includes(kind) || !around.every((it) => CONTAINERS.includes(it.kind))) continue;
+      if (!isNamed || !SAMPLED.includes(kind) || !around.every((it) => CONTAINERS.includes(it.kind)))
+        continue;
       const key = `${file}#${symbol}`;
       if (!symbols.has(key)) symbols.set(key, { file, symbol, word, lines: [], uses: [], grep: [] });
       symbols.get(key).lines.push(selectionRange.start.line);
     }
   }
-  return [...symbols].sort(([a], [b]) => (hash(a) < hash(b) ? -1 : 1)).slice(0, SAMPLE).map(([, it]) => it);
+  return [...symbols]
+    .sort(([a], [b]) => (hash(a) < hash(b) ? -1 : 1))
+    .slice(0, SAMPLE)
+    .map(([, it]) => it);
 }
 
 /** Asks where every occurrence of a sampled name, or of an alias of one, is defined. */
 async function findUses(server, language, file, text, symbols) {
   const byWord = Map.groupBy(symbols, (symbol) => symbol.word);
-  const aliases = [...text.matchAll(/\b(\w+) as (\w+)/g)].filter(([, word, alias]) => byWord.has(word) && !byWord.has(alias));
+  const aliases = [...text.matchAll(/\b(\w+) as (\w+)/g)].filter(
+    ([, word, alias]) => byWord.has(word) && !byWord.has(alias),
+  );
   for (const [, word, alias] of aliases) byWord.set(alias, byWord.get(word));
   const code = text.replace(language.notUses, (found) => found.replace(/./g, " ")).split("\n");
   for (const [line, content] of text.split("\n").entries()) {
@@ -71,7 +81,8 @@ export async function truthOf({ root, language, files: all }) {
   const files = (await language.files?.(root, all, server)) ?? all;
   const imports = await language.imports(root, files, server);
   const symbols = await sample(server, files);
-  for (const file of files) await server.within(file, (text) => findUses(server, language, file, text, symbols));
+  for (const file of files)
+    await server.within(file, (text) => findUses(server, language, file, text, symbols));
   server.stop();
   mkdirSync(CACHE, { recursive: true });
   writeFileSync(kept, JSON.stringify({ files, imports, symbols }));

@@ -6,7 +6,9 @@ import { table } from "../measure.mjs";
 import { installPeer, PEER, startPeer } from "./peer.mjs";
 
 /** @type {{questions: [string, number[]][], unrelated: string[]}} */
-const { questions, unrelated } = JSON.parse(readFileSync(new URL("rfc-questions.json", import.meta.url), "utf8"));
+const { questions, unrelated } = JSON.parse(
+  readFileSync(new URL("rfc-questions.json", import.meta.url), "utf8"),
+);
 
 /**
  * How often a right RFC comes first, among the first three hits, and among ten.
@@ -26,7 +28,11 @@ async function row(name, search) {
 export async function documents(checkout) {
   const names = readdirSync(join(checkout, "text")).filter((name) => name.endsWith(".md"));
   // The peer searches nothing outside its own folders.
-  const root = folder(Object.fromEntries(names.map((name) => [`.context/rfcs/${name}`, readFileSync(join(checkout, "text", name))])));
+  const root = folder(
+    Object.fromEntries(
+      names.map((name) => [`.context/rfcs/${name}`, readFileSync(join(checkout, "text", name))]),
+    ),
+  );
   const server = stdio({ cwd: root, env: { ATHENA_BACKEND: "none" } });
   await server.initialize();
   /** @type {(tool: string, args: object) => Promise<any>} */
@@ -37,7 +43,9 @@ export async function documents(checkout) {
     return (review.decisions ?? []).map((/** @type {{file: string}} */ decision) => decision.file);
   };
   const rows = [
-    await row("Athena, search", async (query) => (await call("smart_search", { query })).results.map((/** @type {{path: string}} */ hit) => hit.path)),
+    await row("Athena, search", async (query) =>
+      (await call("smart_search", { query })).results.map((/** @type {{path: string}} */ hit) => hit.path),
+    ),
     await row("Athena, recalled by a review", recalled),
   ];
   let wrong = 0;
@@ -49,6 +57,14 @@ export async function documents(checkout) {
     rows.push(await row(PEER, async (query) => (await peer.search(query))[1]));
     await peer.close();
   }
-  table([`${names.length} Rust RFCs, ${questions.length} model-labelled questions`, "First", "In three", "In ten"], rows);
+  table(
+    [
+      `${names.length} Rust RFCs, ${questions.length} model-labelled questions`,
+      "First",
+      "In three",
+      "In ten",
+    ],
+    rows,
+  );
   console.log(`${wrong} of ${unrelated.length} plans on other subjects recalled an RFC.\n`);
 }

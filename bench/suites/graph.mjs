@@ -33,7 +33,13 @@ async function athena(projectRoot, target) {
   const edited = await timed(ask);
   await server.close();
   const total = (list) => facts[list].length + facts.omitted[list];
-  return { first, repeat: median(repeats), edited, dependents: total("dependents"), callers: total("callers") };
+  return {
+    first,
+    repeat: median(repeats),
+    edited,
+    dependents: total("dependents"),
+    callers: total("callers"),
+  };
 }
 
 async function peer(root, script, args, count) {
@@ -54,18 +60,36 @@ async function large() {
     return Object.fromEntries(Object.keys(all[0]).map((key) => [key, median(all.map((life) => life[key]))]));
   };
   const symbol = await lives({ file, symbol: `compute${SUBJECT}` });
-  const madge = await peer(root, "madge", ["--json", "--extensions", "ts", "--ts-config", "tsconfig.json", "src"], (graph) =>
-    Object.values(graph).filter((imports) => imports.includes(file.slice(4))).length,
+  const madge = await peer(
+    root,
+    "madge",
+    ["--json", "--extensions", "ts", "--ts-config", "tsconfig.json", "src"],
+    (graph) => Object.values(graph).filter((imports) => imports.includes(file.slice(4))).length,
   );
   // Every file of this project has a method called `size`, so all of them must be parsed.
   const whole = await lives({ file });
-  const cruiser = await peer(root, "depcruise", ["--no-config", "--output-type", "json", "--ts-pre-compilation-deps", "src"], ({ modules }) =>
-    modules.filter((it) => it.dependencies.some(({ resolved }) => resolved === file)).length,
+  const cruiser = await peer(
+    root,
+    "depcruise",
+    ["--no-config", "--output-type", "json", "--ts-pre-compilation-deps", "src"],
+    ({ modules }) => modules.filter((it) => it.dependencies.some(({ resolved }) => resolved === file)).length,
   );
-  const row = (name, it) => [name, it.first, it.repeat ?? "", it.edited ?? "", `${it.dependents}`, `${it.callers ?? ""}`];
+  const row = (name, it) => [
+    name,
+    it.first,
+    it.repeat ?? "",
+    it.edited ?? "",
+    `${it.dependents}`,
+    `${it.callers ?? ""}`,
+  ];
   table(
     ["5,000 files", "First answer, ms", "Repeat, ms", "After an edit, ms", "Dependents", "Callers"],
-    [row("Athena, a function", symbol), row("Athena, its whole file", whole), row("madge", madge), row("dependency-cruiser", cruiser)],
+    [
+      row("Athena, a function", symbol),
+      row("Athena, its whole file", whole),
+      row("madge", madge),
+      row("dependency-cruiser", cruiser),
+    ],
   );
   const fastest = Math.min(madge.first, cruiser.first);
   return Object.entries({ "a function": symbol, "its whole file": whole }).flatMap(([name, it]) => [
@@ -76,9 +100,19 @@ async function large() {
 
 async function small() {
   const mock = await mockProvider({ keep: false });
-  const analysisTargets = [5, 15, 25, 35, 45].map((number) => ({ file: pathOf(number), mode: "range", startLine: 1, endLine: 100 }));
+  const analysisTargets = [5, 15, 25, 35, 45].map((number) => ({
+    file: pathOf(number),
+    mode: "range",
+    startLine: 1,
+    endLine: 100,
+  }));
   const args = { thinking: PLAN, projectContext: { projectRoot: generate(50), analysisTargets } };
-  const contender = (name, script, more) => ({ name, args: script, env: mock.env, call: ["thinking_validation", { ...args, ...more }] });
+  const contender = (name, script, more) => ({
+    name,
+    args: script,
+    env: mock.env,
+    call: ["thinking_validation", { ...args, ...more }],
+  });
   const contenders = [
     contender("SDK baseline", [join(ROOT, "bench/review/baseline.mjs")]),
     contender("Athena, maxFacts 0", [BIN, "serve"], { maxFacts: 0 }),
@@ -94,6 +128,7 @@ async function small() {
 }
 
 export async function run() {
-  if (!existsSync(join(PEERS, "node_modules"))) execFileSync("npm", ["ci", "--ignore-scripts"], { cwd: PEERS });
+  if (!existsSync(join(PEERS, "node_modules")))
+    execFileSync("npm", ["ci", "--ignore-scripts"], { cwd: PEERS });
   table(["Ratio", ""], [...(await small()), ...(await large())]);
 }

@@ -21,9 +21,6 @@ export async function run(args) {
   }
   if (wanted("rfcs")) {
     if (values.rfcs) await documents(values.rfcs);
-    else
-      console.log(
-        "Engineering documents are skipped: pass --rfcs with a checkout of rust-lang/rfcs.\n",
-      );
+    else console.log("Engineering documents are skipped: pass --rfcs with a checkout of rust-lang/rfcs.\n");
   }
 }

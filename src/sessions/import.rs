@@ -95,8 +95,9 @@ async fn import_session(
             .get("id")
             .and_then(Value::as_str)
             .filter(|id| id.len() <= 64 && taken.insert((*id).to_owned()));
-        let entry_id =
-            own_id.map_or_else(|| text::hex(&Sha256::digest(text::json(&entry))), str::to_owned);
+        // The number keeps apart two entries that are alike in every field.
+        let made_up = || text::hex(&Sha256::digest(text::json(&(number, &entry))));
+        let entry_id = own_id.map_or_else(made_up, str::to_owned);
         at = entry.get("timestamp").and_then(time).unwrap_or(at);
         match exchange(&athena.redactor, entry) {
             _ if known.contains(&entry_id) => imported.already_there += 1,

@@ -15,7 +15,10 @@ after(() => server.close());
 
 async function facts(projectRoot, target) {
   const projectContext = { projectRoot, analysisTargets: [target] };
-  const result = await server.call("impact_analysis", { change: { description: "Change it" }, projectContext });
+  const result = await server.call("impact_analysis", {
+    change: { description: "Change it" },
+    projectContext,
+  });
   assert.ok(!result.isError, result.content[0].text);
   return result.structuredContent.facts;
 }
@@ -54,7 +57,8 @@ test("every change on the disk is seen by the next call", async () => {
     const atOnce = places((await facts(root, { file: "a.ts", symbol: "load" })).callers);
     // Once the files are old enough, their times are trusted.
     await sleep(50);
-    for (const _ of [1, 2]) assert.deepEqual(places((await facts(root, { file: "a.ts", symbol: "load" })).callers), atOnce);
+    for (const _ of [1, 2])
+      assert.deepEqual(places((await facts(root, { file: "a.ts", symbol: "load" })).callers), atOnce);
     return atOnce;
   };
   assert.deepEqual(await callers(), ["src/b.ts:2"]);

@@ -8,7 +8,10 @@ import { mockProvider } from "../support/provider.mjs";
 import { serve } from "./support.mjs";
 
 const KEY = `ghp_${"aB3dE6gH9".repeat(4)}`;
-const NOTES = { "docs/pets.md": `The puppy is fed at noon, with ${KEY}`, "docs/cars.md": "The engine is oiled at noon" };
+const NOTES = {
+  "docs/pets.md": `The puppy is fed at noon, with ${KEY}`,
+  "docs/cars.md": "The engine is oiled at noon",
+};
 
 function embeddings(body, response) {
   const vector = (text) => [/dog|puppy/, /car|engine/].map((topic) => Number(topic.test(text)));
@@ -37,14 +40,21 @@ test("vectors find a synonym, and each text is sent once, redacted", async (t) =
   const env = { ...mock.env, ATHENA_EMBEDDING_MODEL: "tiny", ATHENA_HOME: folder() };
   const sent = () => mock.requests.splice(0).flatMap((request) => request.body.input);
   const hits = await (await serve(t, root, env)).search("dog");
-  assert.deepEqual(hits.map((hit) => [hit.path, hit.source]), [["docs/pets.md", "vector"]]);
+  assert.deepEqual(
+    hits.map((hit) => [hit.path, hit.source]),
+    [["docs/pets.md", "vector"]],
+  );
   assert.deepEqual(sent(), ["dog", NOTES["docs/cars.md"], "The puppy is fed at noon, with [REDACTED]"]);
 
   writeFileSync(join(root, "docs/cars.md"), "The engine is new");
   const restarted = await serve(t, root, env);
   assert.deepEqual(await restarted.paths("dog"), ["docs/pets.md"]);
   assert.deepEqual(sent(), ["dog", "The engine is new"]);
-  assert.deepEqual((await restarted.use("health_check")).vector_api, { status: "PASS", dims: 2, model: "tiny" });
+  assert.deepEqual((await restarted.use("health_check")).vector_api, {
+    status: "PASS",
+    dims: 2,
+    model: "tiny",
+  });
 });
 
 test("a failing channel is reported, and the others still answer", async (t) => {
@@ -61,7 +71,10 @@ test("rerank lets the model reorder the hits, and says so when there is none", a
   const root = folder(NOTES);
   const server = await serve(t, root, mock.env);
   const plain = await server.paths("noon");
-  assert.deepEqual((await server.search("noon", { rerank: true })).map((hit) => hit.path), plain.toReversed());
+  assert.deepEqual(
+    (await server.search("noon", { rerank: true })).map((hit) => hit.path),
+    plain.toReversed(),
+  );
   assert.ok(mock.prompt().includes("puppy") && !mock.prompt().includes(KEY));
   const alone = await (await serve(t, root)).use("smart_search", { query: "noon", rerank: true });
   assert.match(alone.meta.channels.rerank, /^off: no model/);

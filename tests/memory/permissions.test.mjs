@@ -67,13 +67,19 @@ for (const level of LEVELS) {
       for (const [name, least, label, args] of TABLE) {
         const { failed, text } = await attempt(server, name, args);
         const tooLow = LEVELS.indexOf(level) < LEVELS.indexOf(least);
-        const refusal = secret && label !== "public" ? "blocked by secret mode" : tooLow && `needs level ${least}; the caller has ${level}`;
+        const refusal =
+          secret && label !== "public"
+            ? "blocked by secret mode"
+            : tooLow && `needs level ${least}; the caller has ${level}`;
         assert.ok(refusal ? failed && text.includes(refusal) : !failed, `${name}, secret ${secret}: ${text}`);
         if (secret) assert.ok(!text.includes("athena-test-") && !text.includes(mock.url), text);
         if (args && !refusal) allowed.add(name);
       }
       const status = await server.use("permission_status");
-      assert.deepEqual([status.caller_level, status.secret_mode, new Set(status.accessible_tools)], [level, secret, allowed]);
+      assert.deepEqual(
+        [status.caller_level, status.secret_mode, new Set(status.accessible_tools)],
+        [level, secret, allowed],
+      );
       assert.equal(status.blocked_tools.length, tools.length - allowed.size);
       if (secret) assert.equal(mock.requests.length, asked);
     }
@@ -100,7 +106,10 @@ test("the terminal's switch reaches a running server, survives a restart, and ca
 
 test("the setting keeps secret mode on, and errors then show no path", async (t) => {
   const server = await serve(t, folder(), { ATHENA_SECRET_MODE: "on", ATHENA_LEVEL: "admin" });
-  assert.match((await attempt(server, "set_secret_mode", { enabled: false })).text, /ATHENA_SECRET_MODE keeps/);
+  assert.match(
+    (await attempt(server, "set_secret_mode", { enabled: false })).text,
+    /ATHENA_SECRET_MODE keeps/,
+  );
   for (const tool of ["health_check", "list_memory_paths"]) {
     const { text } = await attempt(server, tool, { projectRoot: "gone" });
     assert.ok(/FAIL|cannot be opened/.test(text) && !text.includes("athena-test-"), text);

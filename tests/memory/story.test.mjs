@@ -13,11 +13,16 @@ test("a decision saved before a restart stands against a plan for its opposite",
   const root = folder({ "src/jobs.ts": "export const run = () => {};\n" });
   const first = await serve(t, root);
   await first.use("quicksave", { summary: "Buttons are labelled in sentence case" });
-  const { log_file } = await first.use("quicksave", { summary: DECISION, bullets: ["one less server to run"] });
+  const { log_file } = await first.use("quicksave", {
+    summary: DECISION,
+    bullets: ["one less server to run"],
+  });
   await first.close();
 
   const why = "The plan brings in Redis.";
-  const mock = await mockProvider({ answer: (body) => ({ ...approval(body), conflicts: [{ decision: 1, why }] }) });
+  const mock = await mockProvider({
+    answer: (body) => ({ ...approval(body), conflicts: [{ decision: 1, why }] }),
+  });
   t.after(mock.close);
   const request = { thinking: PLAN, projectContext: { projectRoot: root } };
   const reviewed = await (await serve(t, folder(), mock.env)).call("thinking_validation", request);
@@ -27,7 +32,8 @@ test("a decision saved before a restart stands against a plan for its opposite",
   const [decision, ...others] = reviewed.structuredContent.decisions;
   assert.deepEqual([decision.file, decision.conflict, others], [file, why, []]);
   assert.ok(decision.text.includes(DECISION));
-  for (const part of [DECISION, `${file}:${decision.startLine}`, why]) assert.ok(reviewed.content[0].text.includes(part), part);
+  for (const part of [DECISION, `${file}:${decision.startLine}`, why])
+    assert.ok(reviewed.content[0].text.includes(part), part);
 
   const factsOnly = await (await serve(t)).use("thinking_validation", request);
   assert.deepEqual([factsOnly.status, factsOnly.decisions[0].text], ["facts_only", decision.text]);
@@ -73,22 +79,40 @@ test("imported sessions can be read and continued, and a second import adds noth
     confidence: 70,
   };
   const old = { "My Task": { timestamp: entry.timestamp, context: {}, validationHistory: [entry] } };
-  const cwd = folder({ "old.json": `\ufeff${JSON.stringify(old, null, 2)}`, "other.json": '{"name":"a"}', "cut.json": '{"a":' });
+  const cwd = folder({
+    "old.json": `\ufeff${JSON.stringify(old, null, 2)}`,
+    "other.json": '{"name":"a"}',
+    "cut.json": '{"a":',
+  });
   const mock = await mockProvider();
   t.after(mock.close);
   const env = { ...mock.env, ATHENA_HOME: folder() };
   const run = (file) => cli(["import", file], { cwd, env });
-  assert.deepEqual(await run("old.json"), { status: 0, stdout: "Imported 1 session with 1 review.\n", stderr: "" });
+  assert.deepEqual(await run("old.json"), {
+    status: 0,
+    stdout: "Imported 1 session with 1 review.\n",
+    stderr: "",
+  });
   assert.match((await run(join(cwd, "old.json"))).stdout, /0 sessions with 0 reviews.\nLeft 1 review/);
-  for (const [file, why] of [["other.json", /Skipped session `name`/], ["cut.json", /line 1, column 5/], ["gone.json", /does not exist/]]) {
+  for (const [file, why] of [
+    ["other.json", /Skipped session `name`/],
+    ["cut.json", /line 1, column 5/],
+    ["gone.json", /does not exist/],
+  ]) {
     const { status, stdout, stderr } = await run(file);
     assert.equal(status, 2);
     assert.match(stdout + stderr, why);
   }
 
   const server = await serve(t, cwd, env);
-  const { validationHistory } = await server.use("session_management", { action: "get", sessionId: "My Task" });
-  assert.deepEqual(validationHistory.map(({ id, timestamp, confidence }) => [id, timestamp, confidence]), [[entry.id, entry.timestamp, 70]]);
+  const { validationHistory } = await server.use("session_management", {
+    action: "get",
+    sessionId: "My Task",
+  });
+  assert.deepEqual(
+    validationHistory.map(({ id, timestamp, confidence }) => [id, timestamp, confidence]),
+    [[entry.id, entry.timestamp, 70]],
+  );
   assert.ok(!JSON.stringify(validationHistory).includes(key));
   await server.use("thinking_validation", { thinking: "Try again", sessionId: "My Task" });
   assert.match(mock.prompt(), /Jobs are lost on a restart/);
