@@ -8,3 +8,4 @@ dependencies:
   - binaryen
   - clang
   - llvm-tools
+  - python=3.12

@@ -30,12 +30,7 @@ host() {
 # Installs what the Python and JavaScript examples need.
 examples() {
   use_tools
-  local python=$TARGET_DIR/python requirements=$ROOT/examples/python/requirements.txt
-  if ! cmp -s "$requirements" "$python/requirements.txt"; then
-    python3 -m venv "$python"
-    "$python/bin/pip" install --quiet --disable-pip-version-check --requirement "$requirements" >&2
-    cp "$requirements" "$python/"
-  fi
+  pip_install examples/python/requirements.txt
   npm_install examples/javascript
   (cd "$ROOT/examples/javascript" && npm run --silent transpile >&2)
 }

@@ -9,7 +9,7 @@ export ROOT
 
 tools_suffice() {
   local tool
-  for tool in cargo cargo-clippy rustfmt npm wasm-opt clang llvm-ar; do
+  for tool in cargo cargo-clippy rustfmt npm wasm-opt clang llvm-ar python3; do
     command -v "$tool" >/dev/null || return 1
   done
   [ -d "$(rustc --print target-libdir --target $WASM 2>/dev/null)" ] &&
@@ -30,7 +30,7 @@ use_tools() {
 ./dev needs one of these:
   - micromamba (https://mamba.readthedocs.io), with which it installs its own tools into .tools/
   - on PATH: Rust 1.95+ with clippy, rustfmt and `rustup target add wasm32-unknown-unknown`,
-    Node 22.19+, wasm-opt (binaryen), clang and llvm-ar
+    Node 22.19+, wasm-opt (binaryen), clang, llvm-ar and python3
 HELP
       exit 2
     fi
@@ -96,7 +96,7 @@ pip_install() {
   local stamp=$ROOT/target/python/${1//\//-}
   [ -x "$ROOT/target/python/bin/pip" ] || python3 -m venv "$ROOT/target/python"
   if ! cmp -s "$ROOT/$1" "$stamp"; then
-    "$ROOT/target/python/bin/pip" install --quiet --requirement "$ROOT/$1" >&2
+    "$ROOT/target/python/bin/pip" install --quiet --disable-pip-version-check --requirement "$ROOT/$1" >&2
     cp "$ROOT/$1" "$stamp"
   fi
 }

@@ -5,12 +5,14 @@ import { BIN } from "../../tests/support/athena.mjs";
 import { mockProvider } from "../../tests/support/provider.mjs";
 import { against, table } from "../measure.mjs";
 import { review, think } from "../review/job.mjs";
+import { pal } from "../review/pal.mjs";
 import { NODE, race } from "../review/session.mjs";
 
 /** @param {string} name */
 const beside = (name) => fileURLToPath(new URL(`../review/${name}`, import.meta.url));
 
-export async function run() {
+/** @param {string[]} args `--no-pal` leaves out PAL, which takes most of the time */
+export async function run(args) {
   const mock = await mockProvider({ keep: false });
   const { env } = mock;
   /**
@@ -27,6 +29,7 @@ export async function run() {
     },
     { name: "Athena review", args: [BIN, "serve"], env, call: ["thinking_validation", review(ranges)] },
     { name: "Athena think", args: [BIN, "serve"], env, call: ["think", think(ranges)] },
+    ...(args.includes("--no-pal") ? [] : [pal(mock.url, ranges)]),
   ];
   console.log(`Node ${execFileSync(NODE, ["--version"], { encoding: "utf8" })}`);
   await race(contenders(5), { rounds: 1, calls: 200 });
