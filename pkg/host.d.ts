@@ -33,6 +33,18 @@ export interface Http {
   send(method: string, url: string, headers: string, body: Uint8Array): Source<string | Uint8Array>;
 }
 
+export interface Connection extends Source<Uint8Array> {
+  /** JSON: `[target, headers]`, by which a request names its URL on this connection. */
+  route: string;
+  write(bytes: Uint8Array): void;
+  /** Leaves the connection for a later request. `close` then does nothing. */
+  keep(): void;
+}
+
+export interface Sockets {
+  connect(url: string): Connection;
+}
+
 export interface Process {
   pid: number;
   tempDir(): string;
@@ -50,7 +62,9 @@ export interface Host {
   /** The core's `Place` as JSON. */
   place: string;
   timers: Timers;
-  http: Http;
+  /** Without it, the core speaks HTTP itself over `sockets`. */
+  http?: Http;
+  sockets?: Sockets;
   files?: Files;
   disk?: Disk;
   process?: Process;

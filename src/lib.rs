@@ -9,6 +9,7 @@ pub mod code;
 pub mod config;
 mod error;
 pub mod host;
+pub mod http1;
 pub mod kv;
 pub mod limits;
 pub mod mcp;

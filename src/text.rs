@@ -17,7 +17,11 @@ pub fn decode(bytes: &[u8]) -> Decoded {
 }
 
 pub fn unix_lines(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text.replace("\r\n", "\n").into()
+    } else {
+        text.into()
+    }
 }
 
 /// The longest start of `text` that fits in `bytes`.

@@ -28,7 +28,9 @@ export function projectOf(scale) {
  */
 export function callsOn({ scale, targets, files, root }, inline) {
   const place = inline ? {} : { projectRoot: root };
-  const analysisTargets = targets.map((target) => (inline ? { ...target, content: files[target.file] } : target));
+  const analysisTargets = targets.map((target) =>
+    inline ? { ...target, content: files[target.file] } : target,
+  );
   const projectContext = { ...place, analysisTargets };
   const change = { description: PLAN };
   const sentences = Object.values(files).flatMap((text) => text.match(/(?<=\/\/[/!] ).{30,}/g) ?? []);
@@ -37,8 +39,14 @@ export function callsOn({ scale, targets, files, root }, inline) {
   const sessionId = "task";
   return {
     preparation: [
-      ...repeated(NOTES, (index) => ["quicksave", { ...place, summary: sentences[index % sentences.length] }]),
-      ...repeated(REVIEWS_IN_SESSION, () => ["thinking_validation", { thinking: PLAN, sessionId, maxFacts: 0 }]),
+      ...repeated(NOTES, (index) => [
+        "quicksave",
+        { ...place, summary: sentences[index % sentences.length] },
+      ]),
+      ...repeated(REVIEWS_IN_SESSION, () => [
+        "thinking_validation",
+        { thinking: PLAN, sessionId, maxFacts: 0 },
+      ]),
     ],
     timed: [
       ["thinking_validation", { thinking: PLAN, projectContext }],

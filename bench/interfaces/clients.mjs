@@ -50,7 +50,8 @@ const ADMIN = {
 /** @type {Record<string, (place: Place) => Client | Promise<Client>>} */
 export const CLIENTS = {
   stdio: (place) => stdio({ ...place, command: NODE }),
-  "Node HTTP": async ({ env, cwd }) => overHttp(await startNode({ env: { ...env, ...ADMIN }, cwd, node: NODE })),
+  "Node HTTP": async ({ env, cwd }) =>
+    overHttp(await startNode({ env: { ...env, ...ADMIN }, cwd, node: NODE })),
   Worker: async ({ env }) => overHttp(await startWorker({ env: { ...env, ...ADMIN } })),
   Component: ({ env, cwd }) => sandbox({ env, project: cwd, host: env.CUSTOM_BASE_URL, state: folder() }),
   async Library({ env, cwd }) {
@@ -60,7 +61,8 @@ export const CLIENTS = {
   CLI({ env, cwd }) {
     const options = { env: { ...env, ATHENA_HOME: join(folder(), "athena") }, cwd, node: NODE };
     return {
-      call: async (tool, args) => JSON.parse((await cli(["call", tool, "-"], { ...options, input: JSON.stringify(args) })).stdout),
+      call: async (tool, args) =>
+        JSON.parse((await cli(["call", tool, "-"], { ...options, input: JSON.stringify(args) })).stdout),
       close() {},
     };
   },

@@ -34,6 +34,9 @@ export function pal(providerUrl, ranges) {
       CUSTOM_MODELS_CONFIG_PATH: join(home, "models.json"),
       LOG_LEVEL: "ERROR",
     },
-    call: ["chat", { prompt: `${prompt}\n\n${context}`, model: "mock", working_directory_absolute_path: home }],
+    call: [
+      "chat",
+      { prompt: `${prompt}\n\n${context}`, model: "mock", working_directory_absolute_path: home },
+    ],
   };
 }

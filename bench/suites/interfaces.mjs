@@ -46,19 +46,25 @@ async function measure(name, scale, env) {
 export async function run(args) {
   const names = Object.keys(CLIENTS).filter((name) => args.length === 0 || args.includes(name));
   /** @param {string} part @param {string} step */
-  const prepare = (part, step) => execFileSync("bash", [join(ROOT, part, "dev.sh"), step], { stdio: "inherit" });
+  const prepare = (part, step) =>
+    execFileSync("bash", [join(ROOT, part, "dev.sh"), step], { stdio: "inherit" });
   if (names.includes("Worker")) prepare("worker", "build");
   if (names.includes("Component")) for (const step of ["build", "host"]) prepare("component", step);
 
   const mock = await mockProvider({ keep: false });
   /** @type {Map<string, number>[][]} */
   const columns = [];
-  for (const name of names) columns.push([await measure(name, 1, mock.env), await measure(name, 10, mock.env)]);
+  for (const name of names)
+    columns.push([await measure(name, 1, mock.env), await measure(name, 10, mock.env)]);
   mock.close();
   /** @param {string} tool @param {Map<string, number>[]} sizes */
-  const cell = (tool, sizes) => sizes.flatMap((size) => size.get(tool) ?? []).map((ms) => Number(ms.toPrecision(2)));
+  const cell = (tool, sizes) =>
+    sizes.flatMap((size) => size.get(tool) ?? []).map((ms) => Number(ms.toPrecision(2)));
   table(
     ["Milliseconds: usual, ten times", ...names],
-    [...columns[0][0].keys()].map((tool) => [`\`${tool}\``, ...columns.map((sizes) => cell(tool, sizes).join(", "))]),
+    [...columns[0][0].keys()].map((tool) => [
+      `\`${tool}\``,
+      ...columns.map((sizes) => cell(tool, sizes).join(", ")),
+    ]),
   );
 }

@@ -4,6 +4,9 @@ const path = require("node:path");
 const { disk, files } = require("./files.js");
 const { timers } = require("./timers.js");
 
+/** @type {import("../host.d.ts").Sockets | undefined} */
+let sockets;
+
 /** @type {import("../host.d.ts").Host} */
 const host = {
   place: JSON.stringify({
@@ -16,7 +19,7 @@ const host = {
   timers,
   files,
   disk,
-  http: { send: (...request) => require("./http.js").send(...request) },
+  sockets: { connect: (url) => (sockets ??= require("./sockets.js")).connect(url) },
   process: {
     pid: process.pid,
     tempDir: () => require("node:os").tmpdir(),

@@ -7,7 +7,7 @@ export { AthenaError } from "../library.mjs";
 
 /** @type {typeof import("../index.d.mts").createAthena} */
 export async function createAthena({ env, files, fetch } = {}) {
-  const own = { ...host, http: fetch ? httpOver(fetch) : host.http };
+  const own = { ...host, http: fetch && httpOver(fetch) };
   if (files) {
     const project = filesOver(files);
     // Sessions are read through `files` too, so with the caller's own there is nowhere to keep them.

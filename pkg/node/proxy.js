@@ -2,8 +2,6 @@
 const fs = require("node:fs");
 const net = require("node:net");
 
-/** @type {Map<string, import("node:http").Agent>} */
-const agents = new Map();
 /** @type {{ secureContext?: import("node:tls").SecureContext } | undefined} */
 let trusted;
 
@@ -17,21 +15,6 @@ function trust() {
     trusted = { secureContext };
   }
   return trusted;
-}
-
-/**
- * @param {string} proxy
- * @param {boolean} tunnels
- */
-function newAgent(proxy, tunnels) {
-  // The address may hold a password, so no error quotes it.
-  if (!URL.canParse(proxy) || !/^https?:/i.test(proxy)) {
-    throw new Error("HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an http:// or https:// address");
-  }
-  const options = /^https/i.test(proxy) ? trust() : undefined;
-  return tunnels
-    ? new (require("https-proxy-agent").HttpsProxyAgent)(proxy, { ...options, keepAlive: true })
-    : new (require("http-proxy-agent").HttpProxyAgent)(proxy, options);
 }
 
 /** @param {string} name */
@@ -56,20 +39,56 @@ function covers(entry, url) {
   return entry === "*" || names.some((name) => `.${name}`.endsWith(`.${domain}`));
 }
 
-/**
- * Further options for a request.
- * @param {URL} url
- */
-function route(url) {
-  const secure = url.protocol === "https:";
-  const options = secure ? trust() : undefined;
-  const proxy = variable(secure ? "https_proxy" : "http_proxy") || variable("all_proxy");
+/** @param {URL} url */
+function proxyFor(url) {
+  const proxy = variable(url.protocol === "https:" ? "https_proxy" : "http_proxy") || variable("all_proxy");
   // A proxy's localhost is not ours, and code meant for a local model must stay here.
   const direct = `localhost,${variable("no_proxy")}`.toLowerCase().match(/[^\s,]+/g);
-  if (!proxy || direct?.some((entry) => covers(entry, url))) return options;
-  const key = `${url.protocol}${proxy}`;
-  if (!agents.has(key)) agents.set(key, newAgent(proxy.includes("://") ? proxy : `http://${proxy}`, secure));
-  return { ...options, agent: agents.get(key) };
+  if (!proxy || direct?.some((entry) => covers(entry, url))) return undefined;
+  const address = proxy.includes("://") ? proxy : `http://${proxy}`;
+  // The address may hold a password, so no error quotes it.
+  if (!URL.canParse(address) || !/^https?:/i.test(address)) {
+    throw new Error("HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an http:// or https:// address");
+  }
+  return new URL(address);
 }
 
-module.exports = { route };
+/**
+ * The user and password of a URL, as a header's value.
+ * @param {URL} url
+ */
+const basic = (url) =>
+  `Basic ${Buffer.from(require("node:querystring").unescape(`${url.username}:${url.password}`)).toString("base64")}`;
+
+/**
+ * Asks `proxy` for a tunnel to `url`, and gives a function that abandons the attempt.
+ * @param {URL} proxy
+ * @param {URL} url
+ * @param {(outcome: net.Socket | Error) => void} done
+ */
+function tunnel(proxy, url, done) {
+  const client = proxy.protocol === "https:" ? require("node:https") : require("node:http");
+  const path = `${url.hostname}:${url.port || 443}`;
+  const headers = { host: path, ...(proxy.username && { "proxy-authorization": basic(proxy) }) };
+  // The proxy's certificate is for its own name, not for the one in `host`.
+  const servername = net.isIP(proxy.hostname.replace(/^\[|\]$/g, "")) ? "" : proxy.hostname;
+  const request = client.request(proxy.origin, {
+    method: "CONNECT",
+    path,
+    headers,
+    servername,
+    agent: false,
+    ...trust(),
+  });
+  request.on("error", done).on("connect", ({ statusCode = 0 }, socket) => {
+    if (statusCode >= 200 && statusCode < 300) return done(socket);
+    socket.destroy();
+    // The core does not retry what was denied.
+    const code = statusCode < 500 ? "EACCES" : undefined;
+    done(Object.assign(new Error(`HTTP ${statusCode} from the proxy`), { code }));
+  });
+  request.end();
+  return () => request.destroy();
+}
+
+module.exports = { basic, proxyFor, trust, tunnel };

@@ -29,6 +29,10 @@ class Queue {
     return this.#items.length < 16;
   }
 
+  isEmpty() {
+    return this.#items.length === 0;
+  }
+
   /** @returns {T | null | Promise<T | null>} */
   next() {
     const item = this.#items.shift();
@@ -41,4 +45,13 @@ class Queue {
   }
 }
 
-exports.Queue = Queue;
+const inbox = new Uint8Array(64 * 1024);
+
+/**
+ * A socket's `onread` option, which spares the stream machinery and a buffer for each read.
+ * @param {(chunk: Uint8Array) => boolean} receive gives false to pause the socket
+ * @returns {import("node:net").OnReadOpts}
+ */
+const readingInto = (receive) => ({ buffer: inbox, callback: (length) => receive(inbox.slice(0, length)) });
+
+module.exports = { Queue, readingInto };

@@ -1,18 +1,31 @@
-const { Queue } = require("./queue.js");
+const fs = require("node:fs");
+const { Queue, readingInto } = require("./queue.js");
 
 /** @type {Map<number, NodeJS.WriteStream>} */
 const opened = new Map();
 
+/**
+ * @param {(chunk: Uint8Array) => boolean} receive gives false to pause the input
+ * @returns {import("node:stream").Readable}
+ */
+function openInput(receive) {
+  const kind = fs.fstatSync(0);
+  if (kind.isFIFO() || kind.isSocket()) {
+    const options = { fd: 0, writable: false, onread: readingInto(receive) };
+    return new (require("node:net").Socket)(options);
+  }
+  return process.stdin.on("data", (chunk) => receive(/** @type {Buffer} */ (chunk)) || process.stdin.pause());
+}
+
 /** @type {import("../host.d.ts").Terminal} */
 const terminal = {
   input() {
-    const { stdin } = process;
     /** @type {Queue<Uint8Array>} */
     const queue = new Queue(
       () => stdin.pause(),
-      () => stdin.isPaused() && stdin.resume(),
+      () => stdin.resume(),
     );
-    stdin.on("data", (chunk) => queue.push(/** @type {Buffer} */ (chunk)) || stdin.pause());
+    const stdin = openInput((chunk) => queue.push(chunk));
     stdin.on("end", () => queue.push(null));
     stdin.on("error", (error) => queue.push(error));
     return queue;

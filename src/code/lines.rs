@@ -112,14 +112,22 @@ impl Selection {
     /// Reads from the file at `path` until the range is complete.
     pub async fn read(mut self, files: &dyn Files, clock: &dyn Clock, path: &str) -> Result<Self> {
         let mut decoder = encoding_rs::UTF_8.new_decoder();
-        let (mut offset, mut piece) = (0, String::new());
+        let mut offset = 0;
         for turn in 1.. {
             let wanted = if offset == 0 { FIRST_CHUNK } else { LATER_CHUNKS };
             let bytes = files.read(path, offset, wanted).await?;
             let is_last = bytes.len() < wanted;
-            piece.clear();
-            piece.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
-            self.replaced |= decoder.decode_to_string(&bytes, &mut piece, is_last).2;
+            // Most files come whole, and valid text is then neither converted nor copied.
+            let (piece, replaced) = if offset == 0 && is_last {
+                let (piece, _, replaced) = encoding_rs::UTF_8.decode(&bytes);
+                (piece, replaced)
+            } else {
+                let room = decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default();
+                let mut piece = String::with_capacity(room);
+                let (.., replaced) = decoder.decode_to_string(&bytes, &mut piece, is_last);
+                (piece.into(), replaced)
+            };
+            self.replaced |= replaced;
             if offset == 0 && memchr::memchr(0, text::prefix(&piece, 8000).as_bytes()).is_some() {
                 return Err(Error::refused("it is binary, or UTF-16 with no byte order mark"));
             }

@@ -10,7 +10,9 @@ use super::vocabulary::Term;
 use super::words;
 use crate::policy::Redactor;
 use crate::text;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 
 const QUERY_BYTES: usize = 16 * 1024;
 const TEXT_BYTES: usize = 1000;
@@ -79,11 +81,14 @@ pub fn recall(
 }
 
 fn telling_runs(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let says_nothing = |run: &str| {
-        let word = run.to_ascii_lowercase();
-        run.bytes().all(|byte| byte.is_ascii_digit())
-            || words::is_listed(&word, EMPTY_WORDS)
-            || words::is_stop_word(&word)
+    static EMPTY: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        [EMPTY_WORDS, words::STOP_WORDS].into_iter().flat_map(str::split_ascii_whitespace).collect()
+    });
+    let mut lowercase = String::new();
+    let mut says_nothing = move |run: &str| {
+        run.clone_into(&mut lowercase);
+        lowercase.make_ascii_lowercase();
+        run.bytes().all(|byte| byte.is_ascii_digit()) || EMPTY.contains(lowercase.as_str())
     };
     words::runs(text).filter(move |(_, run)| !says_nothing(run))
 }

@@ -1,10 +1,12 @@
 //! Turns text into the terms by which it is found.
 
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashSet;
+use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
-const STOP_WORDS: &str = " a about also am an and any are as at be been being but by can could d did \
+pub const STOP_WORDS: &str = " a about also am an and any are as at be been being but by can could d did \
     didn do does doesn doing don for from had has have having he her him his how i if in into is isn \
     it its ll m me my no not of on or our re s she should so some such t than that the their them \
     then there these they this those to too us ve very was we were what when where which who whom \
@@ -154,13 +156,10 @@ fn number(word: &str) -> Option<&str> {
     })
 }
 
-pub fn is_stop_word(word: &str) -> bool {
-    is_listed(word, STOP_WORDS)
-}
-
-/// Whether `word` is in `list`, which has a space before and after each of its words.
-pub fn is_listed(word: &str, list: &str) -> bool {
-    word.len() <= 12 && list.contains(&[" ", word, " "].concat())
+fn is_stop_word(word: &str) -> bool {
+    static WORDS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| STOP_WORDS.split_ascii_whitespace().collect());
+    WORDS.contains(word)
 }
 
 #[cfg(test)]

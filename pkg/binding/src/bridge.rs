@@ -62,6 +62,11 @@ impl Chunks {
         returned.map(Self).map_err(io_error)
     }
 
+    /// The source as the wider type that the host gave.
+    pub fn source<T: JsCast>(&self) -> &T {
+        self.0.unchecked_ref()
+    }
+
     /// The next value, or `None` at the end.
     pub async fn next(&self) -> IoResult<Option<JsValue>> {
         Ok(Some(settled(self.0.next()).await?).filter(|value| !value.is_null_or_undefined()))

@@ -16,3 +16,8 @@ mod system;
 pub use bridge::{Chunks, Source, from_json, settled};
 pub use cli::JsTerminal;
 pub use system::{JsHost, Timers};
+
+/// Quicker and smaller than the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -2,13 +2,13 @@
 
 use crate::bridge::from_json;
 use crate::files::{JsDisk, JsFiles};
-use crate::network::JsHttp;
+use crate::network::{JsHttp, JsSockets};
 use crate::process::JsProcess;
-use athena::host::{Clock, Host, IoError, IoResult, Place, Random, Tasks, Timestamp};
-use athena::paths;
+use athena::host::{Clock, Host, Http, IoError, IoResult, Place, Random, Tasks, Timestamp};
+use athena::{http1, paths};
 use futures_channel::oneshot;
 use futures_util::future::{FutureExt, LocalBoxFuture};
-use std::{rc::Rc, time::Duration};
+use std::{cell::RefCell, rc::Rc, time::Duration};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -20,7 +20,9 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn timers(this: &JsHost) -> Timers;
     #[wasm_bindgen(method, getter)]
-    fn http(this: &JsHost) -> JsHttp;
+    fn http(this: &JsHost) -> Option<JsHttp>;
+    #[wasm_bindgen(method, getter)]
+    fn sockets(this: &JsHost) -> JsSockets;
     #[wasm_bindgen(method, getter)]
     fn files(this: &JsHost) -> Option<JsFiles>;
     #[wasm_bindgen(method, getter)]
@@ -44,16 +46,24 @@ impl JsHost {
         for folder in [&mut place.working_dir, &mut place.home_dir, &mut place.install_dir] {
             *folder = folder.as_deref().map(paths::normalize);
         }
+        let (clock, tasks) = (Rc::new(self.timers()), Rc::new(Microtasks));
+        let http: Rc<dyn Http> = match self.http() {
+            Some(http) => Rc::new(http),
+            None => {
+                let sockets = Rc::new(self.sockets());
+                Rc::new(http1::Client { sockets, clock: clock.clone(), tasks: tasks.clone() })
+            }
+        };
         Ok(Host {
             place,
-            clock: Rc::new(self.timers()),
-            random: Rc::new(SystemRandom),
-            http: Rc::new(self.http()),
+            clock,
+            random: Rc::new(SystemRandom::default()),
+            http,
             files: self.files().map(|files| Rc::new(files) as _),
             disk: self.disk().map(|disk| Rc::new(disk) as _),
             store: None,
             process: self.process().map(|process| Rc::new(process) as _),
-            tasks: Some(Rc::new(Microtasks)),
+            tasks: Some(tasks),
             parser: crate::parser::connect(self.parser()),
         })
     }
@@ -92,11 +102,21 @@ impl Clock for Timers {
     }
 }
 
-struct SystemRandom;
+/// Bytes drawn ahead, since a draw costs the same for one id as for fifty.
+#[derive(Default)]
+struct SystemRandom(RefCell<Vec<u8>>);
 
 impl Random for SystemRandom {
     fn fill(&self, bytes: &mut [u8]) -> IoResult<()> {
-        getrandom::fill(bytes).map_err(|error| IoError::other(error.to_string()))
+        let mut unused = self.0.borrow_mut();
+        if unused.len() < bytes.len() {
+            let mut drawn = vec![0; bytes.len().max(1024)];
+            getrandom::fill(&mut drawn).map_err(|error| IoError::other(error.to_string()))?;
+            *unused = drawn;
+        }
+        let left = unused.len() - bytes.len();
+        bytes.iter_mut().zip(unused.drain(left..)).for_each(|(byte, drawn)| *byte = drawn);
+        Ok(())
     }
 }
 

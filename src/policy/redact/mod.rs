@@ -79,7 +79,13 @@ impl<'a> Part<'a> {
     }
 
     pub fn lines(self) -> impl Iterator<Item = Self> {
-        self.0.split_terminator('\n').map(Self)
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let end = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
+            let line = rest.get(..end).filter(|_| !rest.is_empty())?;
+            rest = rest.get(end + 1..).unwrap_or_default();
+            Some(Self(line))
+        })
     }
 
     /// The text before and from byte `at`, or from the character boundary before it.
