@@ -63,7 +63,9 @@ cargo_wasm() {
   local simd=()
   # Every runtime that Athena supports has SIMD, and the searches of text use it.
   if [ "$PROFILE" = release ]; then simd=(--config "target.$WASM.rustflags=['-Ctarget-feature=+simd128']"); fi
-  (cd "$ROOT" && cargo build --profile "$PROFILE" --target $WASM ${simd[@]+"${simd[@]}"} --package "$@" >&2) || return
+  # Cargo skips link-time optimisation for a crate that is also an rlib, so the type is named here.
+  (cd "$ROOT" && cargo rustc --crate-type cdylib --profile "$PROFILE" --target $WASM \
+    ${simd[@]+"${simd[@]}"} --package "$@" >&2) || return
   echo "$TARGET_DIR/$WASM/$PROFILE/${1//-/_}.wasm"
 }
 

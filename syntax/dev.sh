@@ -7,10 +7,9 @@ build)
   module=$ROOT/pkg/wasm/syntax.wasm
   if is_stale "$module" syntax .cargo; then
     use_tools
-    (cd "$ROOT" && cargo rustc --profile "$PROFILE" --target $WASM --package athena-syntax \
-      --features module --crate-type cdylib >&2)
+    linked=$(cargo_wasm athena-syntax --features module)
     mkdir -p "$ROOT/pkg/wasm"
-    cp "$TARGET_DIR/$WASM/$PROFILE/athena_syntax.wasm" "$module"
+    cp "$linked" "$module"
     built "$module"
   fi
   ;;

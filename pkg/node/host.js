@@ -1,8 +1,8 @@
 // Node's capabilities. Whatever a start does not need is required when first used.
-const fs = require("node:fs");
 const path = require("node:path");
 const { disk, files } = require("./files.js");
 const { timers } = require("./timers.js");
+const { loadWasm } = require("./wasm.js");
 
 /** @type {import("../host.d.ts").Sockets | undefined} */
 let sockets;
@@ -26,12 +26,14 @@ const host = {
     setVariable: (name, value) => Object.assign(process.env, { [name]: value }),
     run: (command) => require("./process.js").run(command),
   },
-  parser: { load: () => require("./parser.js").load() },
+  parser: {
+    load: () => loadWasm(path.join(__dirname, "../wasm/syntax.wasm"), (module) => new WebAssembly.Instance(module)),
+  },
 };
 
 function loadCore() {
   const core = require("../wasm/athena.cjs");
-  core.initSync({ module: fs.readFileSync(path.join(__dirname, "../wasm/athena_bg.wasm")) });
+  loadWasm(path.join(__dirname, "../wasm/athena_bg.wasm"), (module) => core.initSync({ module }));
   return core;
 }
 

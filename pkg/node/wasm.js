@@ -1,0 +1,28 @@
+// Loads a wasm module so that only the functions that run cost anything.
+const fs = require("node:fs");
+const v8 = require("node:v8");
+
+/** Each flag, and its default. */
+const FLAGS = [["--wasm-lazy-validation", "--no-wasm-lazy-validation"]];
+// V8 before 12 optimises whatever runs a few hundred times, which costs more memory than it gains.
+if (process.versions.v8.startsWith("11.")) {
+  FLAGS.push(["--wasm-tiering-budget=13000000", "--wasm-tiering-budget=1800000"]);
+}
+
+/**
+ * @template T
+ * @param {string} file
+ * @param {(module: WebAssembly.Module) => T} instantiate
+ */
+function loadWasm(file, instantiate) {
+  const bytes = fs.readFileSync(file);
+  v8.setFlagsFromString(FLAGS.map(([flag]) => flag).join(" "));
+  try {
+    return instantiate(new WebAssembly.Module(bytes));
+  } finally {
+    // With any flag changed, Node cannot use the compiled code of its own modules.
+    v8.setFlagsFromString(FLAGS.map(([, usual]) => usual).join(" "));
+  }
+}
+
+module.exports = { loadWasm };
