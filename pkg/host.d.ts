@@ -62,6 +62,8 @@ export interface Host {
   /** The core's `Place` as JSON. */
   place: string;
   timers: Timers;
+  /** From a cryptographic source. Without it, they come from Web Crypto. */
+  random?: (length: number) => Uint8Array;
   /** Without it, the core speaks HTTP itself over `sockets`. */
   http?: Http;
   sockets?: Sockets;

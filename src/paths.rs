@@ -7,6 +7,9 @@ use percent_encoding::percent_decode_str;
 
 /// The normal form of a path or `file:` URL. `..` is resolved by text alone.
 pub fn normalize(path: &str) -> String {
+    if is_plainly_normal(path) {
+        return path.to_owned();
+    }
     let path = from_file_url(path).unwrap_or_else(|| path.to_owned()).replace('\\', "/");
     let path = path.strip_prefix("//?/").unwrap_or(&path);
     let (root, rest) = split_root(path);
@@ -27,6 +30,18 @@ pub fn normalize(path: &str) -> String {
         normal.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
     }
     normal
+}
+
+/// True of nearly every path, and much quicker to tell than to rebuild it.
+fn is_plainly_normal(path: &str) -> bool {
+    let mut previous = b'/';
+    let fits = |byte| {
+        !matches!(
+            (std::mem::replace(&mut previous, byte), byte),
+            (_, b'\\' | b':') | (b'/' | b'.', b'/')
+        )
+    };
+    path.strip_prefix('/').unwrap_or(path).bytes().all(fits) && !matches!(previous, b'/' | b'.')
 }
 
 fn from_file_url(url: &str) -> Option<String> {

@@ -13,6 +13,28 @@ const scratch = new Uint8Array(256 * 1024);
 /** @param {fs.Stats | fs.Dirent} entry */
 const kindOf = (entry) => (entry.isFile() ? 0 : entry.isDirectory() ? 1 : entry.isSymbolicLink() ? 2 : 3);
 
+/**
+ * @param {string} file
+ * @param {number} offset
+ * @param {number} limit
+ */
+function read(file, offset, limit) {
+    const descriptor = fs.openSync(file, READ);
+    try {
+      const size = limit > scratch.length ? Math.min(limit, fs.fstatSync(descriptor).size) : limit;
+      const buffer = size > scratch.length ? new Uint8Array(size) : scratch;
+      let filled = 0;
+      while (filled < size) {
+        const count = fs.readSync(descriptor, buffer, filled, size - filled, offset + filled);
+        if (count === 0) break;
+        filled += count;
+      }
+      return buffer.subarray(0, filled);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+
 /** @type {import("../host.d.ts").Files} */
 const files = {
   resolve: (file) => fs.realpathSync.native(file),
@@ -35,22 +57,7 @@ const files = {
     return numbers;
   },
 
-  read(file, offset, limit) {
-    const descriptor = fs.openSync(file, READ);
-    try {
-      const size = limit > scratch.length ? Math.min(limit, fs.fstatSync(descriptor).size) : limit;
-      const buffer = size > scratch.length ? new Uint8Array(size) : scratch;
-      let filled = 0;
-      while (filled < size) {
-        const count = fs.readSync(descriptor, buffer, filled, size - filled, offset + filled);
-        if (count === 0) break;
-        filled += count;
-      }
-      return buffer.subarray(0, filled);
-    } finally {
-      fs.closeSync(descriptor);
-    }
-  },
+  read,
 
   list: (folder) =>
     fs
@@ -78,4 +85,4 @@ const disk = {
   remove: (file) => fs.unlinkSync(file),
 };
 
-module.exports = { disk, files };
+module.exports = { disk, files, read };

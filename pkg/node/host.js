@@ -1,6 +1,6 @@
 // Node's capabilities. Whatever a start does not need is required when first used.
 const path = require("node:path");
-const { disk, files } = require("./files.js");
+const { disk, files, read } = require("./files.js");
 const { timers } = require("./timers.js");
 const { loadWasm } = require("./wasm.js");
 
@@ -17,6 +17,8 @@ const host = {
     runtime: process.execPath,
   }),
   timers,
+  // Loading Web Crypto would add a tenth to the first review.
+  random: process.platform === "linux" ? (length) => read("/dev/urandom", 0, length) : undefined,
   files,
   disk,
   sockets: { connect: (url) => (sockets ??= require("./sockets.js")).connect(url) },

@@ -6,7 +6,7 @@ const v8 = require("node:v8");
 const FLAGS = [["--wasm-lazy-validation", "--no-wasm-lazy-validation"]];
 // V8 before 12 optimises whatever runs a few hundred times, which costs more memory than it gains.
 if (process.versions.v8.startsWith("11.")) {
-  FLAGS.push(["--wasm-tiering-budget=13000000", "--wasm-tiering-budget=1800000"]);
+  FLAGS.push(["--wasm-tiering-budget=100000000", "--wasm-tiering-budget=1800000"]);
 }
 
 /**
@@ -15,11 +15,17 @@ if (process.versions.v8.startsWith("11.")) {
  * @param {(module: WebAssembly.Module) => T} instantiate
  */
 function loadWasm(file, instantiate) {
-  const bytes = fs.readFileSync(file);
+  // A resizable buffer is given back at once, not at some later collection.
+  const descriptor = fs.openSync(file, "r");
+  const { size } = fs.fstatSync(descriptor);
+  const buffer = new ArrayBuffer(size, { maxByteLength: size });
+  fs.readvSync(descriptor, [new Uint8Array(buffer)]);
+  fs.closeSync(descriptor);
   v8.setFlagsFromString(FLAGS.map(([flag]) => flag).join(" "));
   try {
-    return instantiate(new WebAssembly.Module(bytes));
+    return instantiate(new WebAssembly.Module(buffer));
   } finally {
+    buffer.resize(0);
     // With any flag changed, Node cannot use the compiled code of its own modules.
     v8.setFlagsFromString(FLAGS.map(([, usual]) => usual).join(" "));
   }

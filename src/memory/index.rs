@@ -35,6 +35,8 @@ pub struct Indexed {
     pub length: f32,
     /// For each passage, what its vector is kept under.
     pub vector_keys: OnceCell<Vec<String>>,
+    /// For each passage, once a review has weighed it.
+    pub wordings: OnceCell<Vec<OnceCell<super::recall::Wording>>>,
     /// The text with its secrets masked, if it has any, and where each of its lines starts.
     shown: OnceCell<(Option<String>, Vec<u32>)>,
 }
@@ -172,6 +174,7 @@ impl Index {
             slots,
             length: note_length,
             vector_keys: OnceCell::new(),
+            wordings: OnceCell::new(),
             shown: OnceCell::new(),
         }));
     }

@@ -10,9 +10,9 @@ use super::vocabulary::Term;
 use super::words;
 use crate::policy::Redactor;
 use crate::text;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-use std::sync::LazyLock;
+use std::{cell::OnceCell, sync::LazyLock};
 
 const QUERY_BYTES: usize = 16 * 1024;
 const TEXT_BYTES: usize = 1000;
@@ -62,8 +62,12 @@ pub fn recall(
     );
 
     let mut decisions: Vec<(Decision, f32)> = Vec::new();
-    for (indexed, passage) in candidates.iter().filter_map(|(slot, _)| index.passage(*slot)) {
-        let bearing = bearing(index, &query, runs.len(), indexed, passage);
+    for (slot, _) in candidates {
+        let Some((indexed, passage)) = index.passage(slot) else { continue };
+        let wordings = indexed.wordings.get_or_init(|| vec![OnceCell::new(); indexed.slots.len()]);
+        let Some(wording) = wordings.get((slot - indexed.slots.start) as usize) else { continue };
+        let wording = wording.get_or_init(|| Wording::of(index, indexed, passage));
+        let bearing = wording.bearing(index, &query, runs.len());
         if bearing < 1.0 {
             continue;
         }
@@ -93,49 +97,52 @@ fn telling_runs(text: &str) -> impl Iterator<Item = (usize, &str)> {
     words::runs(text).filter(move |(_, run)| !says_nothing(run))
 }
 
-/// What a passage shares with the plan, against what chance would give two texts of their lengths.
-fn bearing(
-    index: &Index,
-    query: &Query,
-    plan_words: usize,
-    indexed: &Indexed,
-    passage: &Passage,
-) -> f32 {
-    let (mut shared, mut own_words) = (Vec::<(Term, f32)>::new(), 0);
-    for part in
-        passage.headings.iter().chain([&passage.body]).map(|range| indexed.note.slice(range))
-    {
-        let part = text::prefix(part, QUERY_BYTES);
-        for (offset, run) in telling_runs(part) {
-            let terms = index.vocabulary.look_up(run);
-            // A run beyond ASCII may be a whole sentence, with about three terms to the word.
-            let (words, each) = match terms.len() {
-                count if !run.is_ascii() && count > 1 => (count.div_ceil(3), 0.5),
-                _ if is_name(part, offset, run) => (1, 2.0),
-                _ => (1, 1.0),
-            };
-            own_words += words;
-            for (place, term) in terms.into_iter().enumerate() {
-                // The parts of an identifier are no names.
-                let weight = if place > 0 { f32::min(each, 0.7) } else { each };
-                match (
-                    term.filter(|term| query.has(*term)),
-                    shared.iter_mut().find(|known| Some(known.0) == term),
-                ) {
-                    (_, Some(known)) => known.1 = known.1.max(weight),
-                    (Some(term), None) => shared.push((term, weight)),
-                    (None, None) => {}
+/// The words of a passage that mean something.
+#[derive(Clone)]
+pub struct Wording {
+    /// What each term counts for, if a plan shares it.
+    weights: FxHashMap<Term, f32>,
+    words: usize,
+}
+
+impl Wording {
+    fn of(index: &Index, indexed: &Indexed, passage: &Passage) -> Self {
+        let mut wording = Self { weights: FxHashMap::default(), words: 0 };
+        for range in passage.headings.iter().chain([&passage.body]) {
+            let part = text::prefix(indexed.note.slice(range), QUERY_BYTES);
+            for (offset, run) in telling_runs(part) {
+                let terms = index.vocabulary.look_up(run);
+                // A run beyond ASCII may be a whole sentence, with about three terms to the word.
+                let (words, each) = match terms.len() {
+                    count if !run.is_ascii() && count > 1 => (count.div_ceil(3), 0.5),
+                    _ if is_name(part, offset, run) => (1, 2.0),
+                    _ => (1, 1.0),
+                };
+                wording.words += words;
+                for (place, term) in terms.into_iter().enumerate() {
+                    // The parts of an identifier are no names.
+                    let weight = if place > 0 { f32::min(each, 0.7) } else { each };
+                    if let Some(term) = term {
+                        let known = wording.weights.entry(term).or_default();
+                        *known = known.max(weight);
+                    }
                 }
             }
         }
+        wording
     }
-    // A word that is all over the notes, such as the project's name, counts for less.
-    let common = (index.live_slots as f32 * 0.05).max(8.0);
-    let rarity = |term| (common / rank::passages_with(index, term).max(1) as f32).min(1.0);
-    let evidence: f32 = shared.iter().map(|(term, weight)| weight * rarity(*term)).sum();
-    let (plan_words, own_words) = (plan_words.max(query.terms.len() / 3) as f32, own_words as f32);
-    let by_chance = 1.5 + plan_words * own_words / 500.0;
-    evidence / by_chance.min((0.33 * plan_words.min(own_words)).max(1.0))
+
+    /// What it shares with the plan, against what chance would give two texts of their lengths.
+    fn bearing(&self, index: &Index, query: &Query, plan_words: usize) -> f32 {
+        // A word that is all over the notes, such as the project's name, counts for less.
+        let common = (index.live_slots as f32 * 0.05).max(8.0);
+        let rarity = |term| (common / rank::passages_with(index, term).max(1) as f32).min(1.0);
+        let shared = |&(term, _): &(Term, f32)| Some(self.weights.get(&term)? * rarity(term));
+        let evidence: f32 = query.terms.iter().filter_map(shared).sum();
+        let (plan_words, words) = (plan_words.max(query.terms.len() / 3) as f32, self.words as f32);
+        let by_chance = 1.5 + plan_words * words / 500.0;
+        evidence / by_chance.min((0.33 * plan_words.min(words)).max(1.0))
+    }
 }
 
 /// Whether a word is written as a name: `Redis` within a sentence, `retryBudget`, or as code.

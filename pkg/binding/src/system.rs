@@ -1,6 +1,6 @@
 //! The host as a whole, with its clock, randomness and tasks.
 
-use crate::bridge::from_json;
+use crate::bridge::{self, from_json, io_error};
 use crate::files::{JsDisk, JsFiles};
 use crate::network::{JsHttp, JsSockets};
 use crate::process::JsProcess;
@@ -8,6 +8,7 @@ use athena::host::{Clock, Host, Http, IoError, IoResult, Place, Random, Tasks, T
 use athena::{http1, paths};
 use futures_channel::oneshot;
 use futures_util::future::{FutureExt, LocalBoxFuture};
+use js_sys::Function;
 use std::{cell::RefCell, rc::Rc, time::Duration};
 use wasm_bindgen::prelude::*;
 
@@ -31,6 +32,9 @@ extern "C" {
     fn process(this: &JsHost) -> Option<JsProcess>;
     #[wasm_bindgen(method, getter)]
     fn parser(this: &JsHost) -> JsValue;
+
+    #[wasm_bindgen(method, getter)]
+    fn random(this: &JsHost) -> Option<Function>;
 
     #[derive(Clone)]
     pub type Timers;
@@ -57,7 +61,7 @@ impl JsHost {
         Ok(Host {
             place,
             clock,
-            random: Rc::new(SystemRandom::default()),
+            random: Rc::new(SystemRandom { source: self.random(), unused: RefCell::default() }),
             http,
             files: self.files().map(|files| Rc::new(files) as _),
             disk: self.disk().map(|disk| Rc::new(disk) as _),
@@ -102,19 +106,32 @@ impl Clock for Timers {
     }
 }
 
-/// Bytes drawn ahead, since a draw costs the same for one id as for fifty.
-#[derive(Default)]
-struct SystemRandom(RefCell<Vec<u8>>);
+struct SystemRandom {
+    source: Option<Function>,
+    /// Drawn ahead, since a draw costs the same for one id as for fifty.
+    unused: RefCell<Vec<u8>>,
+}
+
+impl SystemRandom {
+    fn draw(&self, length: usize) -> IoResult<Vec<u8>> {
+        if let Some(source) = &self.source {
+            let drawn = source.call1(&JsValue::NULL, &length.into()).map_err(io_error)?;
+            return Ok(bridge::bytes(drawn));
+        }
+        let mut drawn = vec![0; length];
+        getrandom::fill(&mut drawn).map_err(|error| IoError::other(error.to_string()))?;
+        Ok(drawn)
+    }
+}
 
 impl Random for SystemRandom {
     fn fill(&self, bytes: &mut [u8]) -> IoResult<()> {
-        let mut unused = self.0.borrow_mut();
+        let mut unused = self.unused.borrow_mut();
         if unused.len() < bytes.len() {
-            let mut drawn = vec![0; bytes.len().max(1024)];
-            getrandom::fill(&mut drawn).map_err(|error| IoError::other(error.to_string()))?;
-            *unused = drawn;
+            *unused = self.draw(bytes.len().max(1024))?;
         }
-        let left = unused.len() - bytes.len();
+        let left = unused.len().checked_sub(bytes.len());
+        let left = left.ok_or_else(|| IoError::other("the system gave too few random bytes"))?;
         bytes.iter_mut().zip(unused.drain(left..)).for_each(|(byte, drawn)| *byte = drawn);
         Ok(())
     }

@@ -2,7 +2,8 @@
 //!
 //! Masking ordinary code damages a review, so an expression, type, label or placeholder stays.
 
-use super::scan::{from, is_word, run_end};
+use super::scan::{from, run_end};
+use super::sieve::is_word;
 use super::tokens::looks_random;
 use std::ops::Range;
 
@@ -14,9 +15,10 @@ enum Kind {
     Key,
 }
 
-const PASSWORD_ENDINGS: &[&str] =
+/// The sieve must know how each of these names ends.
+pub const PASSWORD_ENDINGS: &[&str] =
     &["password", "passwd", "passphrase", "secret", "pwd", "_pass", "secretkey", "secret_key"];
-const KEY_ENDINGS: &[&str] =
+pub const KEY_ENDINGS: &[&str] =
     &["token", "credential", "credentials", "authorization", "_auth", "secret_key_base"];
 const KEY_QUALIFIERS: &[&str] = &[
     "api",
@@ -47,31 +49,12 @@ fn ends_with(name: &[u8], ending: &str) -> bool {
 }
 
 fn kind_of(name: &[u8]) -> Option<Kind> {
-    // Nearly every word fails here, which keeps the scan quick.
-    let &[.., third, second, last] = name else { return None };
-    let tail = [third | 32, second | 32, last | 32];
-    if !matches!(
-        &tail,
-        b"ord"
-            | b"swd"
-            | b"ase"
-            | b"ret"
-            | b"pwd"
-            | b"ass"
-            | b"key"
-            | b"ken"
-            | b"ial"
-            | b"als"
-            | b"ion"
-            | b"uth"
-    ) {
-        return None;
-    }
     let ends = |endings: &[&str], name: &[u8]| endings.iter().any(|ending| ends_with(name, ending));
     if ends(PASSWORD_ENDINGS, name) || name.eq_ignore_ascii_case(b"pass") {
         return Some(Kind::Password);
     }
-    let qualifier = name.get(..name.len() - 3).filter(|_| &tail == b"key").unwrap_or_default();
+    let qualifier = name.get(..name.len().saturating_sub(3)).filter(|_| ends_with(name, "key"));
+    let qualifier = qualifier.unwrap_or_default();
     let qualifier =
         qualifier.strip_suffix(b"_").or(qualifier.strip_suffix(b"-")).unwrap_or(qualifier);
     let is_constant_key = name.ends_with(b"_KEY");
@@ -82,7 +65,6 @@ fn kind_of(name: &[u8]) -> Option<Kind> {
 /// The secret that is assigned to the word at `name`, if there is one.
 pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Range<usize>> {
     let word = text.get(name.clone())?;
-    let kind = kind_of(word)?;
     let blanks = |at| run_end(text, at, |byte| byte == b' ' || byte == b'\t');
     let sign = blanks(run_end(text, name.end, |byte| b"\"'`]\\".contains(&byte)));
     let after = match from(text, sign) {
@@ -93,7 +75,7 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Range<usize>> {
         _ if word.starts_with(b"--") && sign > name.end => sign,
         _ => return None,
     };
-    let start = blanks(after);
+    let (kind, start) = (kind_of(word)?, blanks(after));
     // `API_KEY: &str = "…"`, and a value that a formatter moved to the next line.
     let past_type = run_end(text, start, |byte| is_word(byte) || b"&' .[]?|".contains(&byte));
     let later = if text.get(past_type) == Some(&b'=') { past_type + 1 } else { start };

@@ -2,6 +2,7 @@
 
 mod assignments;
 mod scan;
+mod sieve;
 #[cfg(test)]
 mod tests;
 mod tokens;

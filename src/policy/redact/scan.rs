@@ -1,29 +1,14 @@
 //! One pass over the text that finds where secrets are. Every range starts and ends beside ASCII.
 
+use super::sieve::{self, is_word};
 use super::{assignments, tokens};
 use memchr::memmem;
 use std::ops::Range;
 
 /// No vendor's token is shorter.
-const SHORTEST_TOKEN: usize = 14;
+pub const SHORTEST_TOKEN: usize = 14;
 /// A PEM block with no end line is followed this far at most.
 const LONGEST_KEY: usize = 16 * 1024;
-
-const WORD: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0_u8;
-    while byte < 128 {
-        if let Some((_, [slot, ..])) = table.split_at_mut_checked(byte as usize) {
-            *slot = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
-        }
-        byte += 1;
-    }
-    table
-};
-
-pub fn is_word(byte: u8) -> bool {
-    WORD.get(usize::from(byte)) == Some(&true)
-}
 
 pub fn from(text: &[u8], start: usize) -> &[u8] {
     text.get(start..).unwrap_or_default()
@@ -35,31 +20,42 @@ pub fn run_end(text: &[u8], start: usize, belongs: impl Fn(u8) -> bool) -> usize
 }
 
 pub fn secrets(text: &[u8]) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
-    let mut at = 0;
-    while let Some(&byte) = text.get(at) {
-        if !is_word(byte) {
-            // The letter of an escape such as `\n` does not start the next word.
-            let is_escape = byte == b'\\' && matches!(text.get(at + 1), Some(b'n' | b'r' | b't'));
-            at += 1 + usize::from(is_escape);
-            continue;
-        }
-        let end = run_end(text, at, is_word);
-        let word = text.get(at..end).unwrap_or_default();
-        let next = text.get(end).copied();
-        let token = (word.len() >= SHORTEST_TOKEN || next == Some(b'.'))
-            .then(|| tokens::find(text, at, word));
-        let secret = token.flatten().or_else(|| match (word, next) {
-            (b"-----BEGIN" | b"BEGIN", Some(b' ')) => private_key(text, end),
-            (b"Bearer" | b"bearer" | b"Basic", Some(b' ')) => credential(text, end + 1),
-            (_, Some(b':')) if from(text, end).starts_with(b"://") => in_url(text, end + 3),
-            (_, Some(b':')) if tokens::is_bot_id(word) => tokens::bot_secret(text, end + 1),
-            _ => assignments::value_of(text, at..end),
-        });
+    secrets_by(text, sieve::next_word_end)
+}
+
+pub fn secrets_by(
+    text: &[u8],
+    next_word_end: impl Fn(&[u8], usize) -> Option<usize>,
+) -> Vec<Range<usize>> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(end) = next_word_end(text, at) {
+        let secret = secret_at(text, at..end);
         at = secret.as_ref().map_or(end, |secret| secret.end.max(end));
         found.extend(secret);
     }
     found
+}
+
+/// The secret that the last word of `unread` starts or names.
+#[inline(never)]
+fn secret_at(text: &[u8], unread: Range<usize>) -> Option<Range<usize>> {
+    let end = unread.end;
+    let gap = text.get(unread.clone())?.iter().rposition(|byte| !is_word(*byte));
+    let start = gap.map_or(unread.start, |gap| match from(text, unread.start + gap) {
+        // The letter of an escape such as `\n` does not start the word.
+        [b'\\', b'n' | b'r' | b't', ..] => unread.start + gap + 2,
+        _ => unread.start + gap + 1,
+    });
+    let (word, next) = (text.get(start..end)?, text.get(end).copied());
+    let token = (word.len() >= SHORTEST_TOKEN || next == Some(b'.'))
+        .then(|| tokens::find(text, start, word));
+    token.flatten().or_else(|| match (word, next) {
+        (b"-----BEGIN" | b"BEGIN", Some(b' ')) => private_key(text, end),
+        (b"Bearer" | b"bearer" | b"Basic", Some(b' ')) => credential(text, end + 1),
+        (_, Some(b':')) if from(text, end).starts_with(b"://") => in_url(text, end + 3),
+        (_, Some(b':')) if tokens::is_bot_id(word) => tokens::bot_secret(text, end + 1),
+        _ => assignments::value_of(text, start..end),
+    })
 }
 
 /// The body of a PEM private key, whose label starts at `start`.

@@ -134,3 +134,21 @@ fn any_text_keeps_its_lines_and_everything_that_is_not_masked() {
         assert!(cleaned.split(MASK).all(|kept| text.contains(kept)));
     });
 }
+
+#[test]
+fn the_sieve_skips_no_word_that_would_give_a_secret() {
+    let every_word = |text: &[u8], start: usize| {
+        let first = start + text[start..].iter().position(|byte| sieve::is_word(*byte))?;
+        Some(scan::run_end(text, first, sieve::is_word))
+    };
+    let kinds: Vec<String> = serde_json::from_str(KINDS).unwrap();
+    let names = [assignments::PASSWORD_ENDINGS, assignments::KEY_ENDINGS, &["pass", "APIKEY"]];
+    for_seeds(|random| {
+        let name = random.choice(names.concat()).unwrap();
+        let kind = &kinds[random.usize(..kinds.len())];
+        let (secret, _) = plant(random, kind);
+        let pieces = [name, &secret, "=", ": ", "\"h8Kq2Lm9Xw4Zp\"", " ", "\\n", ".", "a", "é"];
+        let text = text_from(random, &pieces, 12);
+        assert_eq!(scan::secrets(text.as_bytes()), scan::secrets_by(text.as_bytes(), every_word));
+    });
+}

@@ -1,6 +1,7 @@
 //! Tokens that their vendors mark with a prefix.
 
-use super::scan::{from, is_word, run_end};
+use super::scan::{SHORTEST_TOKEN, from, run_end};
+use super::sieve::is_word;
 use std::ops::Range;
 
 /// A prefix, the least length of the whole token, and what it may hold beyond a word's characters.
@@ -34,7 +35,7 @@ const SHAPES: &[Shape] = &[
 /// The token that starts at `start` with `word`, if it is one.
 pub fn find(text: &[u8], start: usize, word: &[u8]) -> Option<Range<usize>> {
     let rest = from(text, start);
-    if word.starts_with(b"eyJ") {
+    if word.starts_with(b"eyJ") && word.len() >= SHORTEST_TOKEN {
         let end = run_end(text, start, |byte| is_word(byte) || byte == b'.');
         let parts =
             text.get(start..end)?.split(|byte| *byte == b'.').filter(|part| !part.is_empty());
@@ -44,7 +45,7 @@ pub fn find(text: &[u8], start: usize, word: &[u8]) -> Option<Range<usize>> {
         return Some(start..start + word.len());
     }
     // Most words before a dot are plain code, and only these prefixes hold one.
-    if word.len() < 14 && !matches!(word, b"ya29" | b"hvs" | b"hvb" | b"dp" | b"SG") {
+    if word.len() < SHORTEST_TOKEN && !matches!(word, b"ya29" | b"hvs" | b"hvb" | b"dp" | b"SG") {
         return None;
     }
     let (prefix, least, extra) = SHAPES.iter().find(|(prefix, ..)| {
