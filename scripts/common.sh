@@ -47,7 +47,7 @@ is_stale() {
   local output=$1
   shift
   [ -e "$output" ] && [ "$(cat "$TARGET_DIR/stamps/${output##*/}" 2>/dev/null)" = "$PROFILE" ] || return 0
-  [ -n "$(cd "$ROOT" && find Cargo.toml Cargo.lock "$@" -newer "$output" -print -quit)" ]
+  [ -n "$(cd "$ROOT" && find Cargo.toml Cargo.lock .cargo "$@" -newer "$output" -print -quit)" ]
 }
 
 # built OUTPUT: records what is_stale asks.
@@ -60,12 +60,11 @@ built() {
 # cargo_wasm CRATE [ARGS...]: builds one crate alone, since features would otherwise leak between
 # the shells, and prints the path of its module.
 cargo_wasm() {
-  local simd=()
-  # Every runtime that Athena supports has SIMD, and the searches of text use it.
-  if [ "$PROFILE" = release ]; then simd=(--config "target.$WASM.rustflags=['-Ctarget-feature=+simd128']"); fi
+  local flags=()
+  if [ "$PROFILE" = release ]; then flags=(--config "$ROOT/.cargo/release.toml"); fi
   # Cargo skips link-time optimisation for a crate that is also an rlib, so the type is named here.
   (cd "$ROOT" && cargo rustc --crate-type cdylib --profile "$PROFILE" --target $WASM \
-    ${simd[@]+"${simd[@]}"} --package "$@" >&2) || return
+    ${flags[@]+"${flags[@]}"} --package "$@" >&2) || return
   echo "$TARGET_DIR/$WASM/$PROFILE/${1//-/_}.wasm"
 }
 
@@ -78,11 +77,12 @@ xtask() {
   "$program" "$@"
 }
 
-# optimize FILE [LEVEL]
+# optimize FILE
 optimize() {
   [ "$PROFILE" = release ] || return 0
-  wasm-opt "${2:--O2}" --strip-debug --enable-bulk-memory --enable-nontrapping-float-to-int \
-    --enable-sign-ext --enable-reference-types --enable-multivalue --enable-simd "$1" -o "$1" >&2
+  wasm-opt -Os --one-caller-inline-max-function-size=20 --strip-debug --enable-bulk-memory \
+    --enable-nontrapping-float-to-int --enable-sign-ext --enable-reference-types \
+    --enable-multivalue --enable-simd "$1" -o "$1" >&2
 }
 
 # npm_install FOLDER: installs what that folder's lock file names, once.

@@ -5,7 +5,7 @@ source "$(dirname "$0")/../scripts/common.sh"
 case $1 in
 build)
   module=$ROOT/pkg/wasm/syntax.wasm
-  if is_stale "$module" syntax .cargo; then
+  if is_stale "$module" syntax; then
     use_tools
     linked=$(cargo_wasm athena-syntax --features module)
     mkdir -p "$ROOT/pkg/wasm"

@@ -19,21 +19,21 @@ const kindOf = (entry) => (entry.isFile() ? 0 : entry.isDirectory() ? 1 : entry.
  * @param {number} limit
  */
 function read(file, offset, limit) {
-    const descriptor = fs.openSync(file, READ);
-    try {
-      const size = limit > scratch.length ? Math.min(limit, fs.fstatSync(descriptor).size) : limit;
-      const buffer = size > scratch.length ? new Uint8Array(size) : scratch;
-      let filled = 0;
-      while (filled < size) {
-        const count = fs.readSync(descriptor, buffer, filled, size - filled, offset + filled);
-        if (count === 0) break;
-        filled += count;
-      }
-      return buffer.subarray(0, filled);
-    } finally {
-      fs.closeSync(descriptor);
+  const descriptor = fs.openSync(file, READ);
+  try {
+    const size = limit > scratch.length ? Math.min(limit, fs.fstatSync(descriptor).size) : limit;
+    const buffer = size > scratch.length ? new Uint8Array(size) : scratch;
+    let filled = 0;
+    while (filled < size) {
+      const count = fs.readSync(descriptor, buffer, filled, size - filled, offset + filled);
+      if (count === 0) break;
+      filled += count;
     }
+    return buffer.subarray(0, filled);
+  } finally {
+    fs.closeSync(descriptor);
   }
+}
 
 /** @type {import("../host.d.ts").Files} */
 const files = {
@@ -71,14 +71,19 @@ const files = {
 /** @type {import("../host.d.ts").Disk} */
 const disk = {
   write(file, bytes, append, isPrivate) {
-    const write = () =>
-      fs.writeFileSync(file, bytes, { flag: append ? "a" : "wx", mode: isPrivate ? 0o600 : 0o666 });
+    const open = () => fs.openSync(file, append ? "a" : "wx", isPrivate ? 0o600 : 0o666);
+    let descriptor;
     try {
-      write();
+      descriptor = open();
     } catch (error) {
       if (/** @type {NodeJS.ErrnoException} */ (error).code !== "ENOENT") throw error;
       fs.mkdirSync(path.dirname(file), { recursive: true, mode: isPrivate ? 0o700 : 0o777 });
-      write();
+      descriptor = open();
+    }
+    try {
+      for (let done = 0; done < bytes.length; ) done += fs.writeSync(descriptor, bytes, done);
+    } finally {
+      fs.closeSync(descriptor);
     }
   },
   rename: (from, to) => fs.renameSync(from, to),

@@ -29,7 +29,8 @@ const host = {
     run: (command) => require("./process.js").run(command),
   },
   parser: {
-    load: () => loadWasm(path.join(__dirname, "../wasm/syntax.wasm"), (module) => new WebAssembly.Instance(module)),
+    load: () =>
+      loadWasm(path.join(__dirname, "../wasm/syntax.wasm"), (module) => new WebAssembly.Instance(module)),
   },
 };
 

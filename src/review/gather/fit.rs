@@ -102,7 +102,7 @@ impl Gathered {
         }
         let last = excerpt
             .first
-            .saturating_add(excerpt.text.as_str().lines().count() as u32)
+            .saturating_add(excerpt.text.whole().lines().count() as u32)
             .saturating_sub(1);
         let mut part = Changed { path: excerpt.path.clone(), ..Changed::default() };
         match &wish.extent {
