@@ -21,7 +21,12 @@ const host = {
   random: process.platform === "linux" ? (length) => read("/dev/urandom", 0, length) : undefined,
   files,
   disk,
-  sockets: { connect: (url) => (sockets ??= require("./sockets.js")).connect(url) },
+  sockets: {
+    connect(url) {
+      sockets ??= require("./sockets.js");
+      return sockets.connect(url);
+    },
+  },
   process: {
     pid: process.pid,
     tempDir: () => require("node:os").tmpdir(),

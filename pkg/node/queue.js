@@ -54,4 +54,5 @@ const inbox = new Uint8Array(64 * 1024);
  */
 const readingInto = (receive) => ({ buffer: inbox, callback: (length) => receive(inbox.slice(0, length)) });
 
-module.exports = { Queue, readingInto };
+exports.Queue = Queue;
+exports.readingInto = readingInto;
