@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-const fs = require("node:fs");
 const path = require("node:path");
 const { host } = require("#build/node/host.js");
 const { terminal, exit } = require("#build/node/terminal.js");
+const { loadWasm } = require("#build/node/wasm.js");
 const { Driver } = require("../node/driver.js");
 const core = require("#build/wasm/browser.cjs");
 
@@ -18,7 +18,7 @@ for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
   process.once(signal, () => finish(128 + require("node:os").constants.signals[signal]));
 }
 
-core.initSync({ module: fs.readFileSync(path.join(__dirname, "../build/wasm/browser_bg.wasm")) });
+loadWasm(path.join(__dirname, "../build/wasm/browser_bg.wasm"), (module) => core.initSync({ module }));
 core
   .runBrowser(host, terminal, listener, driver, JSON.stringify([process.argv.slice(2), process.env]))
   .then(finish);
