@@ -59,8 +59,7 @@ async function rustImports(_root, files, server) {
   for (const file of files) {
     await server.within(file, async (text) => {
       const { data } = await server.ask("semanticTokens/full", file);
-      let offset = 0;
-      const starts = text.split("\n").map((line) => (offset += line.length + 1) - line.length - 1);
+      const starts = [0, ...text.matchAll(/\n/g).map(({ index }) => index + 1)];
       const modules = new Map();
       for (let at = 0, line = 0, character = 0; at < data.length; at += 5) {
         [line, character] = [line + data[at], data[at + 1] + (data[at] ? 0 : character)];
@@ -114,7 +113,7 @@ export const LANGUAGES = {
     id: (file) => (file.endsWith("x") ? "typescriptreact" : "typescript"),
     server: [TSC, "--lsp", "--stdio"],
     notUses:
-      /^\s*(import\b[^'"(]*['"]|export (type )?\{[^}]*\}|export default \w+;?$|\/\/.*|\/\*[^]*?\*\/)|(?<=\s)\/\/ .*/gm,
+      /^\s*(import\b[^'"(]*['"]|export (type )?\{[^}]*\}|export default \w+;?$|\/\/.*|\/\*[\s\S]*?\*\/)|(?<=\s)\/\/ .*/gm,
     imports: typescriptImports,
   },
   Python: {
@@ -136,7 +135,7 @@ export const LANGUAGES = {
     },
     reportsStatus: true,
     readsDisk: true,
-    notUses: /^\s*(pub(\([^)]*\))? )?use [^;]*;|(?<!:)\/\/.*|^\s*\/\*[^]*?\*\//gm,
+    notUses: /^\s*(pub(\([^)]*\))? )?use [^;]*;|(?<!:)\/\/.*|^\s*\/\*[\s\S]*?\*\//gm,
     files: rustFiles,
     imports: rustImports,
   },
@@ -145,7 +144,7 @@ export const LANGUAGES = {
     id: () => "go",
     server: ["gopls"],
     options: { diagnosticsTrigger: "Save", diagnosticsDelay: "1h", staticcheck: false },
-    notUses: /(?<!:)\/\/.*|^\s*\/\*[^]*?\*\//gm,
+    notUses: /(?<!:)\/\/.*|^\s*\/\*[\s\S]*?\*\//gm,
     files: (root) => goPackages(root).flatMap(({ sources, tests }) => [...sources, ...tests]),
     imports: goImports,
   },

@@ -37,7 +37,8 @@ async function sample(server, files) {
       if (!isNamed || !SAMPLED.includes(kind) || !around.every((it) => CONTAINERS.includes(it.kind)))
         continue;
       const key = `${file}#${symbol}`;
-      if (!symbols.has(key)) symbols.set(key, { file, symbol, word, lines: [], uses: [], grep: [] });
+      if (!symbols.has(key))
+        symbols.set(key, { file, symbol, word, lines: [], uses: [], grep: [], unjudged: [] });
       symbols.get(key).lines.push(selectionRange.start.line);
     }
   }
@@ -65,6 +66,7 @@ async function findUses(server, language, file, text, symbols) {
         if (symbol.word === word) symbol.grep.push(`${file}:${line + 1}`);
         const isIt = (found) => found.file === symbol.file && symbol.lines.includes(found.line);
         if (defined.some(isIt)) symbol.uses.push(`${file}:${line + 1}`);
+        if (defined.length === 0) symbol.unjudged.push(`${file}:${line + 1}`);
       }
     }
   }
