@@ -32,10 +32,11 @@ async function measure(source) {
   const facts = async (target) => {
     const projectContext = { projectRoot: codebase.root, analysisTargets: [target] };
     const result = await athena.call("impact_analysis", {
-      change: { description: "" },
+      change: { description: "Change it" },
       projectContext,
       maxFacts: 10_000,
     });
+    if (result.isError && showsErrors) console.error(`not answered: ${result.content[0].text}`);
     return result.structuredContent?.facts ?? { dependents: [], callers: [] };
   };
 
@@ -47,22 +48,25 @@ async function measure(source) {
   const inside = imports.filter(([from, to]) => from !== to && judged.has(from) && judged.has(to));
   const edges = new Set(inside.map((pair) => pair.join(" -> ")));
 
-  const lists = { certain: [], all: [], grep: [], uses: [] };
-  for (const { file, symbol, lines, uses, grep } of symbols) {
+  const lists = { certain: [], all: [], grep: [], uses: [], unjudged: [] };
+  for (const { file, symbol, places, uses, grep, unjudged } of symbols) {
     const tag = (place) => `${place} ${file}#${symbol}`;
     for (const caller of (await facts({ file, symbol })).callers) {
-      if (!judged.has(caller.file) || (caller.file === file && lines.includes(caller.line - 1))) continue;
+      const isDeclaration = caller.file === file && places.some((it) => it.line === caller.line - 1);
+      if (isDeclaration || !judged.has(caller.file)) continue;
       for (const list of caller.possible ? ["all"] : ["all", "certain"])
         lists[list].push(tag(`${caller.file}:${caller.line}`));
     }
     lists.uses.push(...uses.map(tag));
     lists.grep.push(...grep.map(tag));
+    lists.unjudged.push(...unjudged.map(tag));
   }
   await athena.close();
 
   const withCode = (entry) => {
     const [, file, line] = /^(.*?):(\d+)/.exec(entry);
-    return `${entry} | ${readFileSync(join(codebase.root, file), "utf8").split("\n")[line - 1].trim()}`;
+    const code = readFileSync(join(codebase.root, file), "utf8").split("\n")[line - 1].trim();
+    return `${entry}${lists.unjudged.includes(entry) ? " (the server had no answer)" : ""} | ${code}`;
   };
   return [
     source.includes(":") ? source : basename(source),

@@ -106,21 +106,21 @@ async function rustFiles(_root, files, server) {
   return kept;
 }
 
-/** `notUses` matches what names a definition without using it: imports, exports and comments. */
+/** `notUses` matches what names a definition without using it: imports, exports, comments and overloads. */
 export const LANGUAGES = {
   TypeScript: {
     pattern: /\.[cm]?tsx?$/,
     id: (file) => (file.endsWith("x") ? "typescriptreact" : "typescript"),
     server: [TSC, "--lsp", "--stdio"],
     notUses:
-      /^\s*(import\b[^'"(]*['"]|export (type )?\{[^}]*\}|export default \w+;?$|\/\/.*|\/\*[\s\S]*?\*\/)|(?<=\s)\/\/ .*/gm,
+      /^\s*(import\b[^'"(]*['"]|export (type )?\{[^}]*\}|export default \w+;?$|\/\/.*|\/\*[\s\S]*?\*\/)|(?<=\s)\/\/ .*|\b(const|function|interface) \w+/gm,
     imports: typescriptImports,
   },
   Python: {
     pattern: /\.py$/,
     id: () => "python",
     server: [here("node_modules/.bin/pyright-langserver"), "--stdio"],
-    notUses: /^\s*(from \S+ import (\([^)]*\)|.*)|import .*|__all__.*= *[[(][^\])]*)/gm,
+    notUses: /^\s*(from \S+ import (\([^)]*\)|.*)|import .*|__all__.*= *[[(][^\])]*|(async )?def \w+)/gm,
     imports: (root, files) => JSON.parse(run(root, ["python3", "-B", here("imports.py")], files)),
   },
   Rust: {

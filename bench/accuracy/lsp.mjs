@@ -88,7 +88,7 @@ export async function startServer(language, root, workspace = root) {
       const found = [(await ask("definition", file, { position: { line, character } })) ?? []].flat();
       return found.map(({ uri, range }) => ({
         file: relative(root, fileURLToPath(uri)),
-        line: range.start.line,
+        ...range.start,
       }));
     },
     /** The manifest of the crate that holds a file, from rust-analyzer. */

@@ -32,14 +32,14 @@ async function sample(server, files) {
     )) {
       const symbol = [...around.map((it) => it.name), name].map(plain).join(".");
       const word = symbol.split(".").at(-1);
-      const isTest = around.some((it) => /^tests?$/.test(it.name));
-      const isNamed = /^[\w.]+$/.test(symbol) && !NEVER_CALLED.test(word) && !isTest;
+      const isApart = around.some((it) => /^(tests?|global)$/.test(it.name));
+      const isNamed = /^\w+(\.\w+)*$/.test(symbol) && !NEVER_CALLED.test(word) && !isApart;
       if (!isNamed || !SAMPLED.includes(kind) || !around.every((it) => CONTAINERS.includes(it.kind)))
         continue;
       const key = `${file}#${symbol}`;
       if (!symbols.has(key))
-        symbols.set(key, { file, symbol, word, lines: [], uses: [], grep: [], unjudged: [] });
-      symbols.get(key).lines.push(selectionRange.start.line);
+        symbols.set(key, { file, symbol, word, places: [], uses: [], grep: [], unjudged: [] });
+      symbols.get(key).places.push(selectionRange.start);
     }
   }
   return [...symbols]
@@ -58,13 +58,15 @@ async function findUses(server, language, file, text, symbols) {
   const code = text.replace(language.notUses, (found) => found.replace(/./g, " ")).split("\n");
   for (const [line, content] of text.split("\n").entries()) {
     for (const { 0: word, index } of content.matchAll(/[\w$]+/g)) {
-      const isDeclaration = (symbol) => symbol.file === file && symbol.lines.includes(line);
+      const isDeclaration = (symbol) => symbol.file === file && symbol.places.some((it) => it.line === line);
       const named = (byWord.get(word) ?? []).filter((symbol) => !isDeclaration(symbol));
       if (named.length === 0) continue;
       const defined = code[line][index] === " " ? [] : await server.definitions(file, line, index);
       for (const symbol of named) {
         if (symbol.word === word) symbol.grep.push(`${file}:${line + 1}`);
-        const isIt = (found) => found.file === symbol.file && symbol.lines.includes(found.line);
+        const isIt = (found) =>
+          found.file === symbol.file &&
+          symbol.places.some((it) => it.line === found.line && found.character <= it.character);
         if (defined.some(isIt)) symbol.uses.push(`${file}:${line + 1}`);
         if (defined.length === 0) symbol.unjudged.push(`${file}:${line + 1}`);
       }
