@@ -43,7 +43,8 @@ async function measure(checkout) {
   await athena.initialize();
   // Outlines need no types, so the server is shown an empty project and one file at a time.
   const server = await startServer({ ...language, readsDisk: false }, root, folder());
-  const [shares, sizes, held] = [[], [], []];
+  /** @type {{size: number, share: number, floor: number, held: boolean[]}[]} */
+  const commits = [];
   for (const commit of run(root, "git", "rev-list", "--no-merges", "--min-parents=1", "HEAD")
     .trim()
     .split("\n")) {
@@ -60,10 +61,11 @@ async function measure(checkout) {
     ).structuredContent;
     const around = new Set([...touched, ...facts.dependents.map((it) => it.file)]);
     const whole = [...around].reduce((sum, file) => sum + tokens(readFileSync(join(root, file), "utf8")), 0);
-    sizes.push(tokens(prompt));
-    shares.push(sizes.at(-1) / whole);
+    const held = [];
+    let least = tokens(prompt.slice(0, prompt.search(/^<athena:/m)));
     for (const file of touched.filter((file) => language.pattern.test(file))) {
       for (const lines of await changedFunctions(server, root, file)) {
+        least += tokens(lines.join("\n"));
         held.push(lines.every((line) => prompt.includes(line.trim())));
         if (!held.at(-1))
           console.error(
@@ -71,19 +73,21 @@ async function measure(checkout) {
           );
       }
     }
-    if (shares.length === COMMITS) break;
+    commits.push({ size: tokens(prompt), share: tokens(prompt) / whole, floor: least / whole, held });
+    if (commits.length === COMMITS) break;
   }
   server.stop();
   await athena.close();
   mock.close();
-  const whole = `${held.filter(Boolean).length} of ${held.length}`;
+  const held = commits.flatMap((it) => it.held);
   return [
     basename(checkout),
     language.name,
-    shares.length,
-    whole,
-    median(sizes),
-    against(median(shares), 0.1),
+    `${commits.filter((it) => it.held.every(Boolean)).length} of ${commits.length}`,
+    `${held.filter(Boolean).length} of ${held.length}`,
+    median(commits.map((it) => it.size)),
+    against(median(commits.map((it) => it.share)), 0.1),
+    median(commits.map((it) => it.floor)).toFixed(2),
   ];
 }
 
@@ -93,10 +97,11 @@ table(
   [
     "Checkout",
     "Language",
-    "Commits",
+    "Commits held whole",
     "Changed functions held whole",
     "Median prompt, tokens",
     "Median share",
+    "Instructions and changed functions alone",
   ],
   rows,
 );

@@ -153,6 +153,8 @@ pub enum Want {
     Callee,
     /// A type, or the start of a path.
     Scope,
+    /// Rust's macros have names of their own.
+    Macro,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -215,4 +217,9 @@ pub enum Expr {
     },
     /// A parameter of a function type.
     Input(Id, u32),
+    /// A variable after `isinstance` or `instanceof`.
+    Narrowed {
+        declared: Id,
+        tested: Id,
+    },
 }

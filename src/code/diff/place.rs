@@ -113,8 +113,9 @@ pub fn widen(touched: &[LineRange], definitions: &[Definition]) -> Vec<LineRange
     let length = |range: &LineRange| range.last.saturating_sub(range.first);
     let around = |line: u32| {
         let enclosing =
-            definitions.iter().map(span).filter(|range| (range.first..=range.last).contains(&line));
-        let readable = |range: &LineRange| {
+            definitions.iter().filter(|it| (it.start_line..=it.end_line).contains(&line));
+        let readable = |definition: &&Definition| {
+            let range = &span(definition);
             let has_members = || {
                 definitions
                     .iter()
@@ -122,13 +123,14 @@ pub fn widen(touched: &[LineRange], definitions: &[Definition]) -> Vec<LineRange
                     .any(|inner| inner.first > range.first && inner.last < range.last)
             };
             length(range) <= LONGEST_CONTAINER
-                || (length(range) <= LONGEST_DEFINITION && !has_members())
+                || (length(range) <= LONGEST_DEFINITION
+                    && (definition.is_function || !has_members()))
         };
         let margin = LineRange {
             first: line.saturating_sub(MARGIN).max(1),
             last: line.saturating_add(MARGIN),
         };
-        enclosing.min_by_key(length).filter(readable).unwrap_or(margin)
+        enclosing.min_by_key(|it| length(&span(it))).filter(readable).map_or(margin, span)
     };
     let mut ranges: Vec<_> = touched
         .iter()

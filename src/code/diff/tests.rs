@@ -94,3 +94,19 @@ fn any_text_parses_or_is_refused_and_touches_only_real_lines() {
         }
     });
 }
+
+#[test]
+fn a_long_function_is_shown_whole_despite_its_closures_and_a_long_class_is_not() {
+    let shown = |is_function| {
+        let definitions =
+            [(1, 150), (10, 20)].map(|(start_line, end_line)| crate::code::graph::Definition {
+                name: String::new(),
+                start_line,
+                end_line,
+                is_function,
+            });
+        widen(&[LineRange { first: 100, last: 100 }], &definitions)
+    };
+    assert_eq!(shown(true), [LineRange { first: 1, last: 150 }]);
+    assert_eq!(shown(false), [LineRange { first: 97, last: 103 }]);
+}

@@ -40,6 +40,7 @@ pub async fn run(mut study: Study<'_>, inputs: &[Input<'_>], most: usize) -> Ana
     for &(file, input) in &inputs {
         match subjects::find(&mut study, file, input, &mut facts.missing).await {
             Some(found) => subjects.extend(found),
+            None if unparsed::is_prose(index.path(file)) => {}
             None => {
                 let text = study.text(file).await.unwrap_or_default();
                 words.extend(
@@ -64,7 +65,13 @@ pub async fn run(mut study: Study<'_>, inputs: &[Input<'_>], most: usize) -> Ana
     subjects.truncate(MOST_SUBJECTS);
     words.truncate(MOST_SUBJECTS);
 
-    let found = callers::find(&mut study, &subjects, &reach).await;
+    let found = callers::find(&mut study, &subjects, &reach, most).await;
+    if found.left > 0 {
+        facts.unknown.push(format!(
+            "the search for callers was partial: it stopped with the list full, before {} further away (raise maxFacts to go on)",
+            crate::text::count(found.left, "file")
+        ));
+    }
     let mut uses = found.uses;
     uses.extend(word_matches(&mut study, &subjects, &words, &found.unparsed, &reach).await);
     let in_tests: Vec<_> = index.files.iter().map(|_| std::cell::OnceCell::new()).collect();

@@ -6,10 +6,14 @@ use super::links::{Link, Packages};
 use super::reach::Reach;
 use super::study::Study;
 use super::subjects::{State, Subject};
+use crate::limits::MIB;
 use athena_syntax::scan::{GLOB, Role, Word};
 use athena_syntax::{Arguments, Expr, Family, Kind, Outline, Reference, WHOLE_EXPORT};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
+
+/// Past this much source, distant files are parsed only while the list has room or a use may break.
+const NEAR_BYTES: u64 = MIB as u64;
 
 pub struct Use {
     pub file: FileId,
@@ -27,12 +31,16 @@ pub struct Found {
     pub uses: Vec<Use>,
     /// Files that hold a subject's name and could not be parsed.
     pub unparsed: Vec<FileId>,
+    /// How many distant files were left, because the list was full.
+    pub left: usize,
 }
 
 /// The names to look at in each file, as far as they are known.
 struct Search<'a> {
     index: &'a Index,
     reach: &'a Reach,
+    /// The subjects' folders, whose files may use them without an import.
+    folders: FxHashSet<&'a str>,
     pending: BTreeMap<(u32, FileId), BTreeSet<String>>,
     queued: FxHashSet<(FileId, String)>,
     /// Names that other files may import a subject by.
@@ -43,7 +51,9 @@ struct Search<'a> {
 impl Search<'_> {
     fn look(&mut self, file: FileId, name: &str) {
         if self.queued.insert((file, name.into())) {
-            let depth = self.reach.depth(file).unwrap_or(u32::MAX);
+            let is_beside =
+                self.index.file(file).is_some_and(|it| self.folders.contains(it.folder()));
+            let depth = if is_beside { 1 } else { self.reach.depth(file).unwrap_or(u32::MAX) };
             self.pending.entry((depth, file)).or_default().insert(name.into());
         }
     }
@@ -140,10 +150,17 @@ fn holding<'a>(
     })
 }
 
-pub async fn find(study: &mut Study<'_>, subjects: &[Subject], reach: &Reach) -> Found {
+/// Finds the uses of `subjects`, nearest first. The caller will list `most` of them.
+pub async fn find(
+    study: &mut Study<'_>,
+    subjects: &[Subject],
+    reach: &Reach,
+    most: usize,
+) -> Found {
     let index = study.index;
+    let folders = subjects.iter().filter_map(|it| Some(index.file(it.file)?.folder())).collect();
     let (pending, queued, exposed, seen) = Default::default();
-    let mut search = Search { index, reach, pending, queued, exposed, seen };
+    let mut search = Search { index, reach, folders, pending, queued, exposed, seen };
     let mut by_name = FxHashMap::<&str, Vec<usize>>::default();
     for (place, subject) in subjects.iter().enumerate() {
         let (Some(home), family) = (index.file(subject.file), subject.family) else { continue };
@@ -180,9 +197,13 @@ pub async fn find(study: &mut Study<'_>, subjects: &[Subject], reach: &Reach) ->
         study.pace.rest().await;
     }
     let (mut found, judge) = (Found::default(), Judge { subjects, by_name });
+    let (may_break, mut certain) = (subjects.iter().any(Subject::may_break), FxHashSet::default());
     loop {
         search.follow_exposed();
-        let Some(((_, file), names)) = search.pending.pop_first() else { return found };
+        let Some(((depth, file), names)) = search.pending.pop_first() else { return found };
+        if depth > 1 && study.bytes > NEAR_BYTES && certain.len() > most && !may_break {
+            return Found { left: search.pending.len() + 1, ..found };
+        }
         let Some(outline) = study.outline(file).await else {
             found.unparsed.push(file);
             continue;
@@ -199,6 +220,8 @@ pub async fn find(study: &mut Study<'_>, subjects: &[Subject], reach: &Reach) ->
             })
             .await;
         for (reference, verdicts) in references.into_iter().zip(verdicts) {
+            let sure = verdicts.iter().filter(|(_, possible)| !possible);
+            certain.extend(sure.map(|(subject, _)| (file, reference.line, *subject)));
             found.uses.extend(verdicts.into_iter().map(|(subject, possible)| {
                 let keywords = |it: &Arguments| {
                     it.keywords.iter().map(|id| outline.name(*id).into()).collect()

@@ -51,6 +51,7 @@ pub fn spans(outline: &Outline, ids: Vec<Id>) -> Vec<Definition> {
             name: outline.qualified(id),
             start_line: it.start_line,
             end_line: it.end_line,
+            is_function: matches!(it.kind, Kind::Function | Kind::Getter),
         })
     };
     let mut spans: Vec<_> = ids.into_iter().filter_map(span).collect();

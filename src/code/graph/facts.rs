@@ -10,6 +10,7 @@ pub struct Definition {
     pub name: String,
     pub start_line: u32,
     pub end_line: u32,
+    pub is_function: bool,
 }
 
 /// Lines worth reading, and why.

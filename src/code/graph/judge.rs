@@ -4,7 +4,7 @@ use super::callers::is_bare_script;
 use super::index::FileId;
 use super::resolve::{Resolver, Symbol, Value};
 use super::subjects::{State, Subject};
-use athena_syntax::{Expr, Family, Kind, Outline, Reference, Want};
+use athena_syntax::{Definition, Expr, Family, Kind, Outline, Reference, Want};
 use rustc_hash::FxHashMap;
 
 pub struct Judge<'a> {
@@ -42,7 +42,7 @@ impl Judge<'_> {
                         |it: &Symbol| resolver.about(*it, |it| it.name == name) == Some(true);
                     let symbols: Vec<_> = original.filter(is_namesake).chain([*symbol]).collect();
                     for symbol in symbols {
-                        self.weigh_definition(resolver, symbol, reference, &mut verdicts);
+                        self.weigh_definition(resolver, symbol, file, reference, &mut verdicts);
                     }
                 }
                 Value::Removed(place) => {
@@ -70,6 +70,7 @@ impl Judge<'_> {
         &self,
         resolver: &mut Resolver,
         symbol: Symbol,
+        file: FileId,
         reference: &Reference,
         verdicts: &mut Vec<(usize, bool)>,
     ) {
@@ -87,7 +88,14 @@ impl Judge<'_> {
                 verdicts
                     .extend((is_own && reference.arguments.is_some()).then_some((place, false)));
             } else if resolver.is_same(symbol, target) {
-                verdicts.push((place, false));
+                // `impl Trait for &T` forwards with `(**self).method()`, which looks like recursion.
+                let is_inside = |it: &Definition| (it.line..=it.end_line).contains(&reference.line);
+                let forwards = subject.family == Family::Rust
+                    && file == target.file
+                    && subject.owner.is_some()
+                    && resolver.about(target, is_inside) == Some(true)
+                    && resolver.may_extend_foreign(target);
+                verdicts.push((place, forwards));
             } else if subject.owner.is_some()
                 && !subject.is_constructor()
                 && resolver.may_dispatch(symbol, target)
@@ -126,8 +134,12 @@ fn could_be(
         }
         (Expr::Member { .. }, Some(_)) if is_unknown => true,
         // These can add methods to the standard library's types.
-        (Expr::Member { .. }, Some(_)) => match (family, subject.symbol()) {
-            (Family::Rust, Some(symbol)) => resolver.may_extend_foreign(symbol),
+        (Expr::Member { object, .. }, Some(_)) => match (family, subject.symbol()) {
+            (Family::Rust, Some(symbol)) => {
+                resolver.may_extend_foreign(symbol)
+                    || matches!(resolver.evaluate(file, *object), Value::Foreign(name, _)
+                        if resolver.implements_foreign(symbol, &name))
+            }
             (Family::CSharp, Some(symbol)) => {
                 resolver.about(symbol, |it| {
                     it.signature.as_ref().is_some_and(|it| it.text.starts_with("(this "))

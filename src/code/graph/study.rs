@@ -22,7 +22,8 @@ pub struct Study<'a> {
     pub pace: Pace<'a>,
     /// Files that were needed after `PARSED_BYTES` ran out.
     pub left_out: Vec<FileId>,
-    bytes: u64,
+    /// The size of the files whose outlines were needed, whether or not they were kept.
+    pub bytes: u64,
 }
 
 impl<'a> Study<'a> {

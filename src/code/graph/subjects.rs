@@ -113,6 +113,10 @@ impl Subject {
         }
     }
 
+    pub fn may_break(&self) -> bool {
+        !matches!(&self.state, State::Present { old_signatures, .. } if old_signatures.is_empty())
+    }
+
     pub fn is_constructor(&self) -> bool {
         self.kind == Kind::Function
             && self.owner.as_ref().is_some_and(|owner| match self.family {

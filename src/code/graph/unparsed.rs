@@ -18,6 +18,11 @@ pub fn is_distinctive(name: &str) -> bool {
         || (name.chars().skip(1).any(char::is_uppercase) && name.chars().any(char::is_lowercase))
 }
 
+/// Whether a file is a document, which defines and imports nothing.
+pub fn is_prose(path: &str) -> bool {
+    matches!(crate::paths::extension(path), Some("md" | "markdown" | "rst" | "adoc"))
+}
+
 /// The names that a change to an unparsed file seems to define, with their lines.
 pub fn names(change: &Changed, text: &str) -> Vec<(String, u32)> {
     let (mut found, mut latest) = (Vec::new(), None);

@@ -89,7 +89,12 @@ impl<'a> Walker<'a> {
             let (parameters, body) = (node.pick(TYPE_PARAMETERS), node.pick("body"));
             walker.maybe(parameters);
             walker.rest(node, &[name, parameters, body]);
-            body.map_or(UNKNOWN, |body| walker.rest(body, &[]))
+            match body {
+                Some(body) if body.kind() != "ordered_field_declaration_list" => {
+                    walker.rest(body, &[])
+                }
+                numbered_fields => walker.maybe(numbered_fields),
+            }
         });
         self.push(Expr::Definition(id))
     }

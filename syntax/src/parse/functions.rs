@@ -107,7 +107,10 @@ impl<'a> Walker<'a> {
                     signature.receiver = true;
                 }
                 _ if pattern.is_some_and(|it| it.kind() == "this") => {
-                    _ = self.maybe(node.pick("type"))
+                    let stated = self.stated_type(node.pick("type"));
+                    let this = self.define(node, None, Kind::Variable);
+                    self.edit(this, |this| this.value = stated);
+                    self.place.this = Some(this);
                 }
                 _ if takes_self && index == 0 && !is_decorated(function, "staticmethod") => {
                     let this = self.this(Expr::This);
@@ -142,8 +145,10 @@ impl<'a> Walker<'a> {
         // C# gives a default value no node of its own.
         let has_default = node.pick(DEFAULT).is_some()
             || (self.family == Family::CSharp && node.text().contains('='));
-        let (stated, default) = self.typed_value(node, "type", DEFAULT);
-        let is_stated = node.pick("type").is_some();
+        // In a Rust function type, the node is the type itself.
+        let stated = if node.kind().ends_with("_type") { "" } else { "type" };
+        let is_stated = node.pick(stated).is_some();
+        let (stated, default) = self.typed_value(node, stated, DEFAULT);
         let stated_type = match () {
             _ if pattern.is_none() && !is_stated => self.visit(node),
             _ if !is_stated && input != UNKNOWN => input,

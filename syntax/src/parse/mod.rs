@@ -3,6 +3,7 @@
 mod definitions;
 mod functions;
 mod languages;
+mod narrowing;
 mod patterns;
 mod rule;
 mod scopes;
@@ -52,6 +53,10 @@ pub fn outline(language: Language, text: &str) -> Option<Outline> {
             Entry::Vacant(entry) => entry.insert(Grammar::load(language)?),
         };
         let tree = tree::Tree::parse(parser, kinds, fields, text)?;
+        let is_typescript = matches!(language, Language::TypeScript | Language::Tsx);
+        let mended = (is_typescript && tree.damage > 0).then(|| crate::scan::mend(text)).flatten();
+        let second = mended.as_ref().and_then(|it| tree::Tree::parse(parser, kinds, fields, it));
+        let tree = second.filter(|second| second.damage < tree.damage).unwrap_or(tree);
         Some(walker::Walker::new(language.family(), &tree, rules).run())
     })
 }

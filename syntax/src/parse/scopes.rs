@@ -9,6 +9,8 @@ struct Binding {
     value: Id,
     /// A variable never starts a path, and a type or function can.
     is_variable: bool,
+    /// It declares nothing, and only says more of the type from here on.
+    is_narrowing: bool,
 }
 
 #[derive(Default)]
@@ -28,7 +30,26 @@ impl Scopes {
 
     pub fn bind(&mut self, scope: Id, name: Id, position: Id, value: Id, is_variable: bool) {
         let bindings = self.bindings.entry((scope, name)).or_default();
-        bindings.push(Binding { position, value, is_variable });
+        bindings.push(Binding { position, value, is_variable, is_narrowing: false });
+    }
+
+    pub fn narrow(&mut self, scope: Id, name: Id, position: Id, value: Id) {
+        let bindings = self.bindings.entry((scope, name)).or_default();
+        bindings.push(Binding { position, value, is_variable: true, is_narrowing: true });
+    }
+
+    pub fn is_narrowed(&self, scope: Id, name: Id) -> bool {
+        self.bindings.get(&(scope, name)).and_then(|it| it.last()).is_some_and(|it| it.is_narrowing)
+    }
+
+    pub fn is_bound(&self, scope: Id, name: Id) -> bool {
+        self.around(scope).any(|scope| self.bindings.contains_key(&(scope, name)))
+    }
+
+    /// A scope, then each one around it.
+    fn around(&self, scope: Id) -> impl Iterator<Item = Id> {
+        let outer = |scope: &Id| self.outer.get(scope.checked_sub(1)? as usize).copied();
+        std::iter::successors(Some(scope), outer)
     }
 
     pub fn note_use(&mut self, scope: Id, expression: Id) {
@@ -40,12 +61,14 @@ impl Scopes {
     pub fn resolve(&self, outline: &mut Outline, hoisted: bool, separate_calls: bool) {
         for &(scope, id) in &self.uses {
             let &Expr::Name { name, want, .. } = outline.expression(id) else { continue };
-            let skips_variables = want == Want::Scope || (want == Want::Callee && separate_calls);
-            let outer = |scope: &Id| self.outer.get(scope.checked_sub(1)? as usize).copied();
-            let found = std::iter::successors(Some(scope), outer).find_map(|scope| {
+            let skips_variables = matches!(want, Want::Scope | Want::Macro)
+                || (want == Want::Callee && separate_calls);
+            let found = self.around(scope).find_map(|scope| {
                 let bindings = self.bindings.get(&(scope, name))?;
                 let earlier = bindings.partition_point(|binding| binding.position <= id);
-                let later = || bindings.first().filter(|binding| hoisted || !binding.is_variable);
+                let later = || {
+                    bindings.first().filter(|it| !it.is_narrowing && (hoisted || !it.is_variable))
+                };
                 let binding = earlier.checked_sub(1).and_then(|last| bindings.get(last));
                 let is_hidden = |it: &&Binding| {
                     it.is_variable && skips_variables && !is_imported(outline, it.value)

@@ -42,7 +42,8 @@ pub struct Tree<'a> {
     preambles: FxHashMap<u32, u32>,
     /// The progress reports left before the file counts as too hard.
     patience: usize,
-    pub has_errors: bool,
+    /// Roughly how many bytes could not be read.
+    pub damage: usize,
 }
 
 impl<'a> Tree<'a> {
@@ -54,10 +55,9 @@ impl<'a> Tree<'a> {
     ) -> Option<Self> {
         let (entries, preambles) = Default::default();
         let patience = LEAST_REPORTS + text.len() / BYTES_A_REPORT;
-        let mut tree =
-            Self { text, kinds, fields, entries, preambles, patience, has_errors: false };
+        let mut tree = Self { text, kinds, fields, entries, preambles, patience, damage: 0 };
         let parsed = tree.run(parser, &[])?;
-        tree.has_errors = parsed.root_node().has_error();
+        tree.damage = parsed.root_node().has_error().into();
         tree.take(parser, &parsed, 0, 0);
         Some(tree)
     }
@@ -86,6 +86,9 @@ impl<'a> Tree<'a> {
             let (node, parent) = (cursor.node(), holders.last().copied().unwrap_or(root));
             let kind = name_of(self.kinds, node.kind_id());
             let (mut holder, mut descends) = (parent, true);
+            if depth == 0 && node.is_error() {
+                self.damage = self.damage.saturating_add(node.byte_range().len());
+            }
             if PREAMBLES.contains(&kind) {
                 self.note_preamble(node.range(), kind);
                 descends = !kind.ends_with("comment");

@@ -47,7 +47,7 @@ impl<'a> Walker<'a> {
     pub fn new(family: Family, tree: &'a Tree<'a>, rules: &'a [Rule]) -> Self {
         let (scopes, place, returns, expected, names) = Default::default();
         let expressions = vec![Expr::Unknown, Expr::Literal];
-        let outline = Outline { expressions, damaged: tree.has_errors, ..Outline::default() };
+        let outline = Outline { expressions, damaged: tree.damage > 0, ..Outline::default() };
         Self { family, tree, outline, scopes, place, returns, expected, rules, names, depth: 0 }
     }
 

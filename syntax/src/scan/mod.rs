@@ -1,6 +1,8 @@
 //! A file's imports and words, read from its tokens. This runs on every file of a project, where
 //! parsing would take ten times as long.
 
+#[cfg(feature = "grammars")]
+mod mend;
 mod packaged;
 mod python;
 mod rust;
@@ -8,6 +10,8 @@ mod script;
 mod tokens;
 mod words;
 
+#[cfg(feature = "grammars")]
+pub(crate) use mend::mend;
 pub use words::{Word, Words, words_in};
 
 use crate::Family;

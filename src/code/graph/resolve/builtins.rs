@@ -27,7 +27,8 @@ const KEEPING: &str = "clone cloned copied copy to_owned to_vec as_ref as_mut as
 /// Methods that give one element.
 const TAKING: &str = "unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut \
     into_inner get_or_init get_or_insert_with or_default or_insert or_insert_with remove swap_remove \
-    setdefault popleft shift at orElse orElseThrow First FirstOrDefault Single __enter__ current";
+    setdefault popleft shift at orElse orElseThrow First FirstOrDefault Single __enter__ \
+    __aenter__ current";
 /// Methods that give one element, which in Rust may be absent.
 const FINDING: &str = "get get_mut first first_mut last last_mut next next_back peek pop pop_front \
     pop_back front back find findLast nth max_by_key min_by_key lock try_lock read write entry";

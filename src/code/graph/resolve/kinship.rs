@@ -3,6 +3,7 @@
 use super::{Resolver, Symbol, Value};
 use crate::code::graph::links::Packages;
 use athena_syntax::{Family, Kind};
+use std::rc::Rc;
 
 /// How many supertypes are followed from one type.
 const MOST_ANCESTORS: usize = 64;
@@ -43,8 +44,18 @@ impl Resolver<'_> {
         self.parent(method).is_some_and(|owner| self.this(owner).symbols().any(|it| it == owner))
     }
 
+    /// Whether a Rust method implements a trait of this name from outside the project.
+    pub fn implements_foreign(&mut self, method: Symbol, name: &str) -> bool {
+        let traits = self.parent(method).map(|owner| self.bases(owner)).unwrap_or_default();
+        traits.iter().any(|it| matches!(it, Value::Foreign(own, _) if **own == *name))
+    }
+
     /// A type, or the type that an extension adds to, with all of its supertypes.
-    fn ancestry(&mut self, symbol: Symbol) -> Vec<Symbol> {
+    fn ancestry(&mut self, symbol: Symbol) -> Rc<[Symbol]> {
+        if let Some(known) = self.ancestries.get(&symbol) {
+            return known.clone();
+        }
+        let before = self.shortfalls;
         let mut all: Vec<_> = [symbol].into_iter().chain(self.this(symbol).symbols()).collect();
         let mut next = 0;
         while let Some(&symbol) = all.get(next).filter(|_| next < MOST_ANCESTORS) {
@@ -52,6 +63,10 @@ impl Resolver<'_> {
                 all.extend(Some(base).filter(|base| !all.contains(base)));
             }
             next += 1;
+        }
+        let all: Rc<[_]> = all.into();
+        if self.shortfalls == before {
+            self.ancestries.insert(symbol, all.clone());
         }
         all
     }

@@ -15,6 +15,7 @@ impl Resolver<'_> {
                 name.parse().map_or_else(|_| Value::literal(), |index| nth(parts, index))
             }
             Value::Foreign(outer, arguments) => foreign_member(object, outer, arguments, name),
+            Value::Defined(..) if name == "prototype" => object.clone(),
             _ => this.find_member(object, name, want).unwrap_or_else(
                 || match builtins::is_universal(name) {
                     true if matches!(object, Value::Defined(..)) => {
@@ -24,6 +25,19 @@ impl Resolver<'_> {
                 },
             ),
         })
+    }
+
+    /// A field of a Rust variant, which the variant's type, the enum, does not have.
+    pub(super) fn variant_field(
+        &mut self,
+        object: &Value,
+        name: &str,
+        want: Want,
+    ) -> Option<Value> {
+        let Value::Defined(symbol, _) = *object else { return None };
+        let is_variant = self.family(symbol.file) == Some(Family::Rust)
+            && self.about(symbol, |it| it.kind) == Some(Kind::Variable);
+        is_variant.then(|| self.definition(symbol.file, Some(symbol.id), name, want))?
     }
 
     /// A member that the project defines.
@@ -98,10 +112,10 @@ impl Resolver<'_> {
                 Some((is_of_trait, self.definition(part.file, Some(part.id), name, want)?))
             })
             .collect::<Vec<_>>();
-        // An inherent method hides a trait's, and among several traits' the arguments decide.
+        // An inherent method hides a trait's. Among equals, the arguments or a `cfg` decide.
         found.sort_by_key(|(is_of_trait, _)| *is_of_trait);
         match found.as_slice() {
-            [(true, _), _, ..] if self.family(symbol.file) == Some(Family::Rust) => {
+            [(a, _), (b, _), ..] if a == b && self.family(symbol.file) == Some(Family::Rust) => {
                 Some(Value::Unknown)
             }
             _ => found.into_iter().next().map(|(_, value)| value),

@@ -5,8 +5,10 @@
 //! caller loads those and asks again.
 
 mod builtins;
+mod imports;
 mod kinship;
 mod members;
+mod modules;
 mod names;
 mod types;
 mod value;
@@ -43,6 +45,7 @@ pub struct Resolver<'a> {
     pub removed: Vec<Removed>,
     values: FxHashMap<(FileId, Id), Value>,
     parts: FxHashMap<Symbol, Rc<[Symbol]>>,
+    ancestries: FxHashMap<Symbol, Rc<[Symbol]>>,
     /// The lookups under way, which a cycle of imports would repeat.
     looking: FxHashSet<(FileId, Option<Id>, String)>,
     /// Counts each time that an answer was cut short, after which it is not remembered.
@@ -53,7 +56,7 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(index: &'a Index) -> Self {
-        let (outlines, wanted, removed, values, parts, looking) = Default::default();
+        let (outlines, wanted, removed, values, parts, ancestries, looking) = Default::default();
         Self {
             index,
             outlines,
@@ -61,6 +64,7 @@ impl<'a> Resolver<'a> {
             removed,
             values,
             parts,
+            ancestries,
             looking,
             shortfalls: 0,
             steps: 0,
@@ -157,8 +161,11 @@ impl<'a> Resolver<'a> {
             Expr::Super(id) => Value::either(self.bases(Symbol { file, id })),
             Expr::Import(source) => self.required(file, outline.name(source)),
             Expr::Member { object, name, want } => {
-                let object = self.type_of(file, object);
-                self.member(&object, outline.name(name), want)
+                let (object, name) = (self.evaluate(file, object), outline.name(name));
+                self.variant_field(&object, name, want).unwrap_or_else(|| {
+                    let object = self.typed(&object);
+                    self.member(&object, name, want)
+                })
             }
             Expr::Call { callee, first } => {
                 let callee = self.type_of(file, callee);
@@ -199,6 +206,11 @@ impl<'a> Resolver<'a> {
             Expr::Input(function, index) => {
                 self.through(file, function, |this, it| this.input(it, index))
             }
+            // A test for `Mapping` or `Error` says less than the project's own type does.
+            Expr::Narrowed { declared, tested } => match self.type_of(file, tested) {
+                tested if tested.symbols().next().is_some() => tested,
+                _ => self.evaluate(file, declared),
+            },
         }
     }
 

@@ -122,14 +122,18 @@ impl Resolver<'_> {
     /// The functions that calling a value may run: itself, its overloads, or its call signatures.
     fn signatures(&mut self, callee: &Value) -> Vec<(Symbol, Values)> {
         let Value::Defined(symbol, arguments) = callee else { return Vec::new() };
-        let (symbol, arguments) = match self.about(*symbol, |it| it.kind) {
-            Some(Kind::Function) => (*symbol, arguments.clone()),
-            _ if self.family(symbol.file) != Some(Family::Script) => return Vec::new(),
-            _ => match self.find_member(callee, CALL_MEMBER, Want::Callee) {
-                Some(Value::Defined(symbol, arguments)) => (symbol, arguments),
-                _ => return Vec::new(),
-            },
+        let is_protocol =
+            |base: &Value| matches!(base, Value::Foreign(it, _) if &**it == "Protocol");
+        let function = match (self.about(*symbol, |it| it.kind), self.family(symbol.file)) {
+            (Some(Kind::Function), _) => Some(Value::Defined(*symbol, arguments.clone())),
+            (_, Some(Family::Script)) => self.find_member(callee, CALL_MEMBER, Want::Callee),
+            // Calling any other class may construct it, and a protocol cannot be constructed.
+            (_, Some(Family::Python)) if self.bases(*symbol).iter().any(is_protocol) => {
+                self.find_member(callee, "__call__", Want::Callee)
+            }
+            _ => None,
         };
+        let Some(Value::Defined(symbol, arguments)) = function else { return Vec::new() };
         self.overloads(symbol).into_iter().map(|symbol| (symbol, arguments.clone())).collect()
     }
 
@@ -171,7 +175,8 @@ impl Resolver<'_> {
             let parameters = &signature.parameters;
             parameters.iter().any(|it| it.rest) || parameters.len() >= count as usize
         };
-        for (function, arguments) in self.signatures(callee) {
+        let constructor = self.find_member(callee, "constructor", Want::Callee);
+        for (function, arguments) in self.signatures(constructor.as_ref().unwrap_or(callee)) {
             let stated = self.about(function, |it| {
                 let parameters = &it.signature.as_ref().filter(|it| takes_count(it))?.parameters;
                 let rest =

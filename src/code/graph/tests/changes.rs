@@ -203,3 +203,35 @@ fn files_outside_the_project_and_credentials_are_not_analysed() {
         assert_eq!(fixture.facts(path).changed_symbols, [], "{path}");
     }
 }
+
+#[test]
+fn distant_files_are_left_only_when_the_list_is_full_and_nothing_can_break() {
+    let padding = format!("// {}", "-".repeat(100_000));
+    let mut listing =
+        "\n== lib/a.ts\nexport class A { size() {} }\n== lib/b.ts\nexport * from './a'".to_owned();
+    for number in 0..20 {
+        listing += &format!(
+            "\n== far/{number}.ts\nimport {{ A }} from '../lib/b'\nnew A().size()\n{padding}"
+        );
+    }
+    let fixture = fixture(&listing);
+    let search = |most, before: Option<&str>| {
+        let (path, before) = ("lib/a.ts".into(), before.map(String::from));
+        let change =
+            [Changed { path, symbols: vec!["A.size".into()], before, ..Changed::default() }];
+        let facts = fixture.world.run(fixture.graph.analyse(&fixture.project, &change, most)).facts;
+        let is_partial =
+            facts.unknown.iter().any(|why| why.contains("before 9 files further away"));
+        (facts.callers.len() + facts.omitted.callers as usize, is_partial)
+    };
+    assert_eq!(search(5, None), (11, true));
+    assert_eq!(search(20, None), (20, false));
+    assert_eq!(search(5, Some("export class A { size(unit?: string) {} }")), (20, false));
+}
+
+#[test]
+fn a_change_to_prose_leaves_nothing_unknown() {
+    let fixture = fixture("\n== README.md\nclass notes\n== data.json\n{}");
+    assert_eq!(fixture.facts("README.md").unknown, [""; 0]);
+    assert_eq!(fixture.facts("data.json").unknown.len(), 1);
+}

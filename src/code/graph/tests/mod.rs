@@ -4,6 +4,7 @@
 mod changes;
 mod languages;
 mod plans;
+mod receivers;
 mod robustness;
 mod scripts;
 

@@ -1,8 +1,13 @@
 //! Python.
 
 use crate::parse::rule::Rule::{self, *};
-use crate::parse::{tree::Node, walker::Walker};
+use crate::parse::tree::Node;
+use crate::parse::walker::{MOST_PARTS, Walker};
 use crate::{Expr, Id, UNKNOWN, Want};
+
+/// Names whose brackets hold types even outside an annotation, as in an alias.
+const GENERICS: &str = "Optional Union Annotated Callable Awaitable Type List Dict Set Tuple Sequence \
+    Mapping Iterable Iterator type list dict tuple";
 
 pub fn rule(kind: &str) -> Rule {
     match kind {
@@ -15,7 +20,11 @@ pub fn rule(kind: &str) -> Rule {
         "boolean_operator" | "union_type" => Either,
         "attribute" => Member("object", "attribute"),
         "member_type" => Member("first", "last"),
-        "generic_type" => Apply("first", "last"),
+        "generic_type" => Custom(|walker, node| {
+            let name = node.pick("first");
+            let (base, arguments) = (walker.maybe(name), node.pick("last").into_iter());
+            applied(walker, base, name.map_or("", Node::text), arguments.flat_map(Node::children))
+        }),
         "list" | "set" => Collection(&["first"]),
         "dictionary" => Custom(|walker, node| {
             let pair = node.pick("@pair");
@@ -45,13 +54,16 @@ pub fn rule(kind: &str) -> Rule {
         | "set_comprehension"
         | "generator_expression"
         | "dictionary_comprehension" => Custom(comprehension),
+        "if_statement" | "elif_clause" => Custom(|walker, node| walker.conditional(node)),
+        "assert_statement" => Custom(|walker, node| walker.assertion(node)),
         "string" => Custom(string),
         "subscript" => Custom(subscript),
         "call" => Custom(call),
         "assignment" => Custom(assignment),
         "as_pattern" => Custom(|walker, node| {
             let value = walker.maybe(node.pick("first"));
-            let entered = walker.intern("__enter__");
+            let is_async = node.pick("^.^.^").is_some_and(|it| it.text().starts_with("async"));
+            let entered = walker.intern(if is_async { "__aenter__" } else { "__enter__" });
             let callee =
                 walker.push(Expr::Member { object: value, name: entered, want: Want::Callee });
             let entered = walker.push(Expr::Call { callee, first: UNKNOWN });
@@ -100,12 +112,28 @@ fn subscript<'a>(walker: &mut Walker<'a>, node: Node<'a>) -> Id {
         return walker.pass(node, "value");
     }
     let base_name = node.pick("value.attribute|value").map_or("", Node::text);
-    if !walker.place.in_type && !matches!(base_name, "Optional" | "Union" | "List" | "Dict") {
+    if !walker.place.in_type && !GENERICS.split(' ').any(|generic| generic == base_name) {
         return walker.apply(Element("value"), node);
     }
     let base = walker.maybe(node.pick("value"));
-    let arguments = walker.each(node.all("subscript"));
-    walker.push(Expr::Apply(base, arguments))
+    applied(walker, base, base_name, node.all("subscript"))
+}
+
+/// The strings of `Literal["a"]`, and the notes of `Annotated[T, "a"]`, name no types.
+fn applied<'a>(
+    walker: &mut Walker<'a>,
+    base: Id,
+    name: &str,
+    arguments: impl Iterator<Item = Node<'a>>,
+) -> Id {
+    let (outer, mut values) = (walker.place.in_type, Vec::new());
+    for argument in arguments {
+        walker.place.in_type = name != "Literal" && (name != "Annotated" || values.is_empty());
+        values.push(walker.visit(argument));
+    }
+    walker.place.in_type = outer;
+    values.truncate(MOST_PARTS);
+    walker.push(Expr::Apply(base, values))
 }
 
 fn call<'a>(walker: &mut Walker<'a>, node: Node<'a>) -> Id {

@@ -172,7 +172,7 @@ fn captures<'a>(walker: &mut Walker<'a>, node: Node<'a>) -> Id {
 fn invocation<'a>(walker: &mut Walker<'a>, node: Node<'a>) -> Id {
     let name = node.pick("macro");
     let callee = walker.maybe(name);
-    walker.ask(callee, Want::Scope);
+    walker.ask(callee, Want::Macro);
     let arguments = walker.maybe(node.pick("@token_tree"));
     match name.map_or("", Node::text) {
         "vec" => arguments,

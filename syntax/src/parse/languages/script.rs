@@ -75,6 +75,11 @@ pub fn rule(kind: &str) -> Rule {
             "any" | "unknown" | "object" => UNKNOWN,
             _ => walker.apply(Literal, node),
         }),
+        "if_statement" => Custom(|walker, node| walker.conditional(node)),
+        "lookup_type" => Custom(|walker, node| match node.pick("last.@string.first") {
+            Some(_) => walker.access(node, "first", "last.@string.first", Want::Value),
+            None => walker.apply(Element("first"), node),
+        }),
         "binary_expression" => Custom(binary),
         "shorthand_property_identifier" => Custom(shorthand),
         "spread_element" => Custom(spread),
