@@ -17,7 +17,9 @@ const tokens = (text) => countTokens(text, { disallowedSpecial: new Set() });
 
 /** The innermost named function around each changed line, as the language's server sees it. */
 async function changedFunctions(server, root, file) {
-  const hunks = run(root, "git", "show", "--format=", "-U0", "--", file).matchAll(
+  const renames = run(root, "git", "show", "--format=", "--name-status", "--diff-filter=R").split("\n");
+  const old = renames.filter((line) => line.endsWith(`\t${file}`)).map((line) => line.split("\t")[1]);
+  const hunks = run(root, "git", "show", "--format=", "-U0", "--", file, ...old).matchAll(
     /^@@ \S+ \+(\d+)(?:,(\d+))?/gm,
   );
   const lines = [...hunks].flatMap(([, start, count = 1]) =>

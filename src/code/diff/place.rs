@@ -10,6 +10,8 @@ const MARGIN: u32 = 3;
 const LONGEST_DEFINITION: u32 = 400;
 /// A class or module that is longer is not shown for a change between its members.
 const LONGEST_CONTAINER: u32 = 60;
+/// A function that is longer is not shown for a change to a function inside it.
+const LONGEST_OUTER: u32 = 100;
 /// Places tried for one hunk, nearest to its header's line first.
 const CANDIDATES: usize = 200;
 
@@ -114,6 +116,10 @@ pub fn widen(touched: &[LineRange], definitions: &[Definition]) -> Vec<LineRange
     let around = |line: u32| {
         let enclosing =
             definitions.iter().filter(|it| (it.start_line..=it.end_line).contains(&line));
+        let functions = enclosing.clone().filter(|it| it.is_function).map(span);
+        if let Some(outer) = functions.filter(|it| length(it) <= LONGEST_OUTER).max_by_key(length) {
+            return outer;
+        }
         let readable = |definition: &&Definition| {
             let range = &span(definition);
             let has_members = || {

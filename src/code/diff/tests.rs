@@ -110,3 +110,19 @@ fn a_long_function_is_shown_whole_despite_its_closures_and_a_long_class_is_not()
     assert_eq!(shown(true), [LineRange { first: 1, last: 150 }]);
     assert_eq!(shown(false), [LineRange { first: 97, last: 103 }]);
 }
+
+#[test]
+fn a_changed_closure_is_shown_with_the_function_around_it_unless_that_is_long() {
+    let shown = |end| {
+        let definitions =
+            [(1, end), (10, 20)].map(|(start_line, end_line)| crate::code::graph::Definition {
+                name: String::new(),
+                start_line,
+                end_line,
+                is_function: true,
+            });
+        widen(&[LineRange { first: 15, last: 15 }], &definitions)
+    };
+    assert_eq!(shown(50), [LineRange { first: 1, last: 50 }]);
+    assert_eq!(shown(150), [LineRange { first: 10, last: 20 }]);
+}

@@ -56,7 +56,9 @@ pub async fn run(mut study: Study<'_>, inputs: &[Input<'_>], most: usize) -> Ana
         .iter()
         .map(|it| (it.file, it.line, it.qualified.clone()))
         .chain(words.iter().cloned());
-    let symbols: Vec<_> = symbols.collect();
+    let mut symbols: Vec<_> = symbols.collect();
+    // What is no longer exported is both removed and changed.
+    symbols.dedup();
     if subjects.len().max(words.len()) > MOST_SUBJECTS {
         facts.unknown.push(format!(
             "callers were sought for only the first {MOST_SUBJECTS} changed symbols"
@@ -290,10 +292,12 @@ fn doubts(
     };
     let damaged: Vec<_> = changed.iter().filter(is_damaged).copied().collect();
     let most = PARSED_BYTES / MIB as u64;
+    let malformed = index.listing(&index.links.malformed);
     let doubts = [
         index.listing(&study.left_out).map(|it| format!("the search for callers was partial: it stopped at {most} MiB of candidates, before {it}")),
         index.listing(&unparsed_files).map(|it| format!("not parsed, so their imports are unknown and names match by whole word only: {it}")),
         index.listing(&damaged).map(|it| format!("syntax that could not be read may hide definitions in {it}")),
+        malformed.filter(|_| families.contains(&Family::Script)).map(|it| format!("not valid JSON, so the imports that it maps are unknown: {it}")),
         first_few(&dynamic).map(|it| format!("a dynamic import, whose target is computed at run time, may add dependents: {it}")),
         first_few(&unresolved).map(|it| format!("imports that could not be resolved: {it}")),
         first_few(unchecked).map(|it| format!("more uses may break, as only the number and names of certain callers' arguments were checked: {it}")),

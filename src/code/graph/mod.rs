@@ -70,10 +70,12 @@ impl Graph {
         text: &str,
         symbol: &str,
     ) -> Result<Vec<Definition>> {
-        let outline = self.outlines.parse(path, text).await;
-        let outline = outline.ok_or_else(|| {
-            Error::invalid("its symbols are unknown, as it could not be parsed; name its lines")
-        })?;
+        let Some(outline) = self.outlines.parse(path, text).await else {
+            return unparsed::definition(text, symbol).map(|it| vec![it]).ok_or_else(|| {
+                let symbol = crate::text::brief(symbol, 200);
+                Error::not_found(format!("it is not parsed, and does not hold the word {symbol}"))
+            });
+        };
         let found = definitions::spans(&outline, definitions::find(&outline, symbol));
         if found.is_empty() {
             let nearest = definitions::nearest(&outline, symbol).join(", ");

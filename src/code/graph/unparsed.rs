@@ -1,8 +1,8 @@
 //! Whole-word matches, for files in languages that are not parsed.
 
-use super::Changed;
 use super::index::{File, FileId};
 use super::study::Study;
+use super::{Changed, Definition};
 use athena_syntax::scan::{Word, words_in};
 
 /// The most files that are read again for their matching lines.
@@ -28,22 +28,40 @@ pub fn names(change: &Changed, text: &str) -> Vec<(String, u32)> {
     let (mut found, mut latest) = (Vec::new(), None);
     let is_whole = change.lines.is_empty() && change.symbols.is_empty();
     for (number, line) in (1..).zip(text.lines()) {
-        let is_code = line.trim_start().starts_with(char::is_alphabetic);
-        let mut words =
-            words_in(line).take(6).skip_while(|word| !DEFINING.split(' ').any(|it| it == *word));
-        let defined = words.nth(1).filter(|name| is_code && name.len() > 2);
-        latest = defined.map(|name| (name.to_owned(), number)).or(latest);
+        latest = defined_by(line).map(|name| (name.to_owned(), number)).or(latest);
         if is_whole || change.lines.iter().any(|(first, last)| (first..=last).contains(&&number)) {
             found.extend(latest.take());
         }
     }
-    for symbol in &change.symbols {
-        let name = words_in(symbol).last().unwrap_or(symbol);
-        let line =
-            (1..).zip(text.lines()).find(|(_, line)| words_in(line).any(|word| word == name));
-        found.extend(line.map(|(number, _)| (name.to_owned(), number)));
-    }
+    let named = change.symbols.iter().filter_map(|symbol| definition(text, symbol));
+    found.extend(named.map(|it| (it.name, it.start_line)));
     found
+}
+
+fn defined_by(line: &str) -> Option<&str> {
+    let is_code = line.trim_start().starts_with(char::is_alphabetic);
+    let mut words =
+        words_in(line).take(6).skip_while(|word| !DEFINING.split(' ').any(|it| it == *word));
+    words.nth(1).filter(|name| is_code && name.len() > 2)
+}
+
+/// The line that seems to define `symbol`, or else its first mention, and what is indented below.
+pub fn definition(text: &str, symbol: &str) -> Option<Definition> {
+    let name = words_in(symbol.split('(').next()?).last()?;
+    let lines = || (1..).zip(text.lines());
+    let (start_line, head) = lines()
+        .find(|(_, line)| defined_by(line) == Some(name))
+        .or_else(|| lines().find(|(_, line)| words_in(line).any(|word| word == name)))?;
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let mut end_line = start_line;
+    for (number, line) in lines().skip(start_line as usize).filter(|it| !it.1.trim().is_empty()) {
+        let is_edge = line.trim_start().starts_with(['{', '}', ')']) || line.trim() == "end";
+        if indent(line) < indent(head) + usize::from(!is_edge) {
+            break;
+        }
+        end_line = number;
+    }
+    Some(Definition { name: name.into(), start_line, end_line, is_function: false })
 }
 
 /// Each line that has one of `names` as a whole word, in the files that `admits` for that name.

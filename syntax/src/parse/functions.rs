@@ -32,6 +32,11 @@ impl<'a> Walker<'a> {
             walker.place.parent = Some(id);
             if matches!(rule, Rule::Method) {
                 walker.place.this = owner.or(walker.place.this);
+            } else if walker.family == Family::Script
+                && node.kind() != "arrow_function"
+                && node.pick("body").is_some()
+            {
+                walker.place.this = owner;
             }
             if let Some(name) = name.filter(|_| is_closure) {
                 walker.christen(id, node, name);

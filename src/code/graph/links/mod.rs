@@ -43,6 +43,8 @@ pub struct Edge {
 pub struct Links {
     pub crates: Crates,
     pub packages: Packages,
+    /// Each `package.json` or `tsconfig.json` that could not be read.
+    pub malformed: Vec<FileId>,
     /// For each file, what each of its imports means.
     links: Vec<Vec<Link>>,
     dependencies: Vec<Vec<Edge>>,
@@ -106,7 +108,15 @@ impl Links {
             all.links.push(links);
             all.dependencies.push(edges);
         }
-        Self { crates, packages, ..all }
+        let is_malformed = |file: &File| {
+            let text = file.manifest.as_deref().unwrap_or_default();
+            file.path.ends_with(".json")
+                && !text.trim().is_empty()
+                && script_config::json_of(file).is_none()
+        };
+        let malformed =
+            index.all().filter(|(_, file)| is_malformed(file)).map(|(id, _)| id).collect();
+        Self { crates, packages, malformed, ..all }
     }
 
     /// A file's imports, with what each means.

@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
         };
         let mut names =
             files.iter().filter_map(|id| Some(self.index.file(*id)?.summary.package.as_str()));
-        let name = names.find(|name| !name.ends_with("_test") && *name != "main");
+        let name = names.find(|name| !name.ends_with("_test") && !matches!(*name, "main" | ""));
         name.unwrap_or(paths::file_name(&import.source))
     }
 

@@ -236,6 +236,10 @@ impl Resolver<'_> {
         match container {
             Value::Foreign(name, arguments) => builtins::item(name, arguments, over_keys),
             Value::Tuple(parts) => Value::either(parts.iter().cloned()),
+            _ if self.family(file) == Some(Family::Rust) => {
+                let item = self.member(container, "Item", Want::Scope);
+                self.typed(&item)
+            }
             _ => self.underlying(container, |this, base| this.item(base, file)),
         }
     }

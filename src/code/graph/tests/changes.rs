@@ -235,3 +235,35 @@ fn a_change_to_prose_leaves_nothing_unknown() {
     assert_eq!(fixture.facts("README.md").unknown, [""; 0]);
     assert_eq!(fixture.facts("data.json").unknown.len(), 1);
 }
+
+#[test]
+fn deleting_the_last_file_of_a_go_package_breaks_its_users() {
+    let fixture = fixture(
+        "\n== go.mod\nmodule m.io/x\n== p/a.go\npackage p\nfunc Load() {}\n== b.go\npackage b\nimport \"m.io/x/p\"\nfunc f() { p.Load() }",
+    );
+    let (before, after) = (Some(fixture.files[1].1.clone()), Some(String::new()));
+    let change = Changed { path: "p/a.go".into(), before, after, ..Changed::default() };
+    let breaking = fixture.analyse(&[change]).facts.breaking;
+    assert_eq!(breaking.iter().map(|it| (&*it.file, it.line)).collect::<Vec<_>>(), [("b.go", 3)]);
+}
+
+#[test]
+fn a_symbol_of_an_unparsed_language_is_found_by_its_word_and_its_indentation() {
+    let text =
+        "// see loadUser\nfun loadUser(\n  id: Int\n) {\n\n  go()\n}\nfun other() = loadUser(1)";
+    let fixture = fixture(&format!("\n== a.kt\n{text}"));
+    let find = |symbol| fixture.world.run(fixture.graph.find_symbol("a.kt", text, symbol));
+    let found = find("Users.loadUser").unwrap();
+    assert_eq!((found[0].start_line, found[0].end_line), (2, 7));
+    assert!(find("load").unwrap_err().message.contains("does not hold the word load"));
+    let callers = fixture.facts("a.kt#loadUser").callers;
+    let callers: Vec<_> = callers.iter().map(|it| (it.line, it.possible)).collect();
+    assert_eq!(callers, [(1, Some(true)), (8, Some(true))]);
+}
+
+#[test]
+fn a_tsconfig_that_cannot_be_read_is_told_of() {
+    let unknown =
+        fixture("\n== tsconfig.json\n{ \"extends\": \n== a.ts\nexport {}").facts("a.ts").unknown;
+    assert_eq!(unknown, ["not valid JSON, so the imports that it maps are unknown: tsconfig.json"]);
+}

@@ -42,6 +42,7 @@ export class Other { next() {} }
 export class Stream { constructor(run: (sink: Sink) => void) {} }
 new Stream((sink) => sink.next()) // CALL
 function work(this: Sink) { this.next() } // CALL
+class Child extends Sink { run() { later(function () { this.next() }) } } // MAYBE
 type Next = typeof Sink.prototype.next // CALL
 type Same = Sink['next'] // CALL
 function either(value: any, other: any) {
@@ -113,9 +114,11 @@ fn rust_fields_of_tuple_structs_and_variants_have_types() {
 pub struct Inner;
 impl Inner { fn run(&self) {} }
 struct Outer(Arc<Inner>);
+impl Iterator for Outer { type Item = Inner; }
 enum Shape { Named { inner: Box<Inner> } }
 fn all(outer: Outer, shape: Shape) {
     outer.0.run(); // CALL
+    for inner in outer { inner.run() } // CALL
     match shape { Shape::Named { inner, .. } => inner.run() } // CALL
 }
 ",
