@@ -1,22 +1,28 @@
 // The first and the repeated answer on 5,000 files, beside dependency-cruiser and madge, and a warm
 // review with facts on 50 files, beside the SDK baseline.
 import { execFileSync } from "node:child_process";
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BIN, ROOT, stdio } from "../../tests/support/athena.mjs";
 import { mockProvider } from "../../tests/support/provider.mjs";
 import { generate, pathOf } from "../accuracy/generated.mjs";
+import { installPeers, PEERS } from "../accuracy/peers.mjs";
 import { against, median, table, timed } from "../measure.mjs";
 import { PLAN } from "../review/job.mjs";
 import { NODE, race } from "../review/session.mjs";
 
-const PEERS = join(ROOT, "bench/accuracy");
 const SUBJECT = 10;
 
-/** One server's life: the time from its spawn to the first answer, then later answers' times. */
-async function athena(projectRoot, target) {
-  const args = { change: { description: PLAN }, projectContext: { projectRoot, analysisTargets: [target] } };
+/**
+ * One server's life: the time from its spawn to the first answer, then later answers' times.
+ * @param {string} projectRoot
+ * @param {{file: string, symbol?: string}} target
+ * @param {number} [maxFacts]
+ */
+async function athena(projectRoot, target, maxFacts) {
+  const projectContext = { projectRoot, analysisTargets: [target] };
+  const args = { change: { description: PLAN }, projectContext, maxFacts };
   let server;
   let facts;
   const ask = async () => {
@@ -42,6 +48,12 @@ async function athena(projectRoot, target) {
   };
 }
 
+/**
+ * @param {string} root
+ * @param {string} script
+ * @param {string[]} args
+ * @param {(output: any) => number} count finds the subject's dependents in what the peer printed
+ */
 async function peer(root, script, args, count) {
   let output;
   const first = await timed(() => {
@@ -54,9 +66,9 @@ async function peer(root, script, args, count) {
 async function large() {
   const [root, file] = [generate(5000), pathOf(SUBJECT)];
   await sleep(100);
-  const lives = async (target) => {
+  const lives = async (target, maxFacts, rounds = 3) => {
     const all = [];
-    for (let round = 0; round < 3; round++) all.push(await athena(root, target));
+    for (let round = 0; round < rounds; round++) all.push(await athena(root, target, maxFacts));
     return Object.fromEntries(Object.keys(all[0]).map((key) => [key, median(all.map((life) => life[key]))]));
   };
   const symbol = await lives({ file, symbol: `compute${SUBJECT}` });
@@ -66,8 +78,9 @@ async function large() {
     ["--json", "--extensions", "ts", "--ts-config", "tsconfig.json", "src"],
     (graph) => Object.values(graph).filter((imports) => imports.includes(file.slice(4))).length,
   );
-  // Every file of this project has a method called `size`, so all of them must be parsed.
   const whole = await lives({ file });
+  // Every file has a method called `size`, so a list with room for every caller parses them all.
+  const exhaustive = await lives({ file }, 10_000, 1);
   const cruiser = await peer(
     root,
     "depcruise",
@@ -87,6 +100,7 @@ async function large() {
     [
       row("Athena, a function", symbol),
       row("Athena, its whole file", whole),
+      row("Athena, its whole file, maxFacts 10000", exhaustive),
       row("madge", madge),
       row("dependency-cruiser", cruiser),
     ],
@@ -127,8 +141,11 @@ async function small() {
   return [["Warm review with facts, to the baseline", against(times[2].warm / times[0].warm, 2)]];
 }
 
-export async function run() {
-  if (!existsSync(join(PEERS, "node_modules")))
-    execFileSync("npm", ["ci", "--ignore-scripts"], { cwd: PEERS });
-  table(["Ratio", ""], [...(await small()), ...(await large())]);
+/** @param {string[]} parts `small`, `large`, or none for both */
+export async function run(parts) {
+  installPeers();
+  const ratios = [];
+  for (const [name, part] of Object.entries({ small, large }))
+    if (parts.length === 0 || parts.includes(name)) ratios.push(...(await part()));
+  table(["Ratio", ""], ratios);
 }
