@@ -21,7 +21,10 @@ def find(parts, folders):
 def imported(file):
     # As pytest does, the folder above a file's package is on the path.
     own = next(folder for folder in file.parents if not (folder / "__init__.py").exists())
-    path = [str(own), str(root), str(root / "src")]
+    # A subproject is taken to be installed, as the project is.
+    projects = [folder for folder in file.parents if (folder / "pyproject.toml").exists()]
+    projects = [folder for folder in projects if folder.is_relative_to(root)] + [root]
+    path = [str(own), *(str(folder / inner) for folder in projects for inner in ("", "src"))]
     for node in ast.walk(ast.parse(file.read_bytes())):
         if isinstance(node, ast.Import):
             yield from (find(alias.name.split("."), path) for alias in node.names)

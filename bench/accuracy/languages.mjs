@@ -16,7 +16,7 @@ const run = (root, [command, ...args], input) =>
 
 function typescriptImports(root, files) {
   const own = join(root, "tsconfig.json");
-  const compilerOptions = existsSync(own) ? {} : { module: "preserve", jsx: "preserve" };
+  const compilerOptions = { jsx: "preserve", ...(existsSync(own) ? {} : { module: "preserve" }) };
   const config = join(folder(), "tsconfig.json");
   const settings = { extends: existsSync(own) ? own : undefined, compilerOptions, include: [] };
   writeFileSync(config, JSON.stringify({ ...settings, files: files.map((file) => join(root, file)) }));
@@ -106,14 +106,14 @@ async function rustFiles(_root, files, server) {
   return kept;
 }
 
-/** `notUses` matches what names a definition without using it: imports, exports, comments and overloads. */
+/** `notUses` matches what names a definition without using it: imports, exports, comments, overloads, keys. */
 export const LANGUAGES = {
   TypeScript: {
     pattern: /\.[cm]?tsx?$/,
     id: (file) => (file.endsWith("x") ? "typescriptreact" : "typescript"),
     server: [TSC, "--lsp", "--stdio"],
     notUses:
-      /^\s*(import\b[^'"(]*['"]|export (type )?\{[^}]*\}|export default \w+;?$|\/\/.*|\/\*[\s\S]*?\*\/)|(?<=\s)\/\/ .*|\b(const|function|interface) \w+/gm,
+      /^\s*(import\b[^'"(]*['"]|export (type )?\{[^}]*\}|export default \w+;?$|\/\/.*|\/\*[\s\S]*?\*\/)|(?<=\s)\/\/ .*|\b(const|function|interface) \w+|(?<=^ *|^\t*|[{,] )(async )?\w+(?=: |\([^()]*\)(: .*)? \{$)/gm,
     imports: typescriptImports,
   },
   Python: {

@@ -140,6 +140,11 @@ fn could_be(
                     || matches!(resolver.evaluate(file, *object), Value::Foreign(name, _)
                         if resolver.implements_foreign(symbol, &name))
             }
+            // `declare namespace` makes a global.
+            (Family::Script, _) if home.path.ends_with(".d.ts") => {
+                matches!(resolver.evaluate(file, *object), Value::Foreign(name, _)
+                    if Some(&*name) == subject.owner.as_deref())
+            }
             (Family::CSharp, Some(symbol)) => {
                 resolver.about(symbol, |it| {
                     it.signature.as_ref().is_some_and(|it| it.text.starts_with("(this "))

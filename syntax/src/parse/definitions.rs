@@ -148,14 +148,17 @@ impl<'a> Walker<'a> {
     }
 
     pub fn generic(&mut self, node: Node<'a>, name: Option<Node<'a>>, bound: Pick) -> Id {
-        let of_type = !self.place.local && node.kind() != "where_predicate";
+        let of_type =
+            !self.place.local && !matches!(node.kind(), "where_predicate" | "mapped_type_clause");
         let earlier =
             node.parent().children().take(MOST_PARTS).take_while(|it| it.index < node.index);
         let index = earlier.filter(|it| it.kind() != "lifetime_parameter").count() as u32;
         let value = self.push(Expr::Unknown);
         // Bound first, since its own bound may mention it.
         self.bind(name.map_or("", Node::text), value, false);
-        let bound = self.stated_type(node.pick(bound));
+        let stated = node.pick(bound);
+        let bound = self.stated_type(stated);
+        self.rest(node, &[name, stated]);
         if let Some(slot) = self.outline.expressions.get_mut(value as usize) {
             *slot = Expr::Generic { index: of_type.then_some(index), bound };
         }

@@ -50,14 +50,17 @@ impl<'a> Walker<'a> {
             | "structured_binding_declarator" => {
                 let is_single =
                     node.kind() == "expression_list" && node.children().nth(1).is_none();
-                for (index, child) in (0..).zip(node.children()) {
+                let mut value = value;
+                for (index, child) in node.items() {
+                    value = if is_rest(child) { UNKNOWN } else { value };
                     let nth = if is_single { value } else { self.push(Expr::Nth(value, index)) };
                     part(self, Some(child), nth);
                 }
             }
             "tuple_struct_pattern" => {
-                let variant = self.maybe(node.pick("type"));
-                for (index, child) in (0..).zip(node.children().skip(1)) {
+                let mut variant = self.maybe(node.pick("type"));
+                for (index, child) in node.items().skip(1) {
+                    variant = if is_rest(child) { UNKNOWN } else { variant };
                     let payload = self.push(Expr::Payload { variant, subject: value, index });
                     part(self, Some(child), payload);
                 }
@@ -108,4 +111,9 @@ impl<'a> Walker<'a> {
             None => self.bind(name.text(), value, true),
         }
     }
+}
+
+/// What follows `..` or `*rest` has no known place.
+fn is_rest(node: Node) -> bool {
+    matches!(node.kind(), "remaining_field_pattern" | "list_splat_pattern" | "rest_pattern")
 }

@@ -240,6 +240,15 @@ impl<'a> Node<'a> {
         std::iter::successors(inside(self.index + 1), move |child| inside(child.entry.after))
     }
 
+    /// Each child with its place in the list, in which Rust's `_` and a hole in `[, b]` count too.
+    pub fn items(self) -> impl Iterator<Item = (u32, Self)> {
+        self.children().scan((0, self.entry.start), move |(place, end), child| {
+            let gap = self.tree.text.get(*end..child.entry.start).unwrap_or_default();
+            (*place, *end) = (*place + gap.matches(',').count() as u32, child.entry.end);
+            Some((*place, child))
+        })
+    }
+
     pub fn descendants(self) -> impl Iterator<Item = Self> {
         (self.index + 1..self.entry.after).filter_map(|index| self.tree.node(index))
     }

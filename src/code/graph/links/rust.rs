@@ -194,17 +194,22 @@ impl Crates {
                 .filter(|found| found.as_ref().is_some_and(|it| it.0 != place.0))
                 .or(Some(Some(inner)));
         }
-        // Only a glob that starts inside the crate is followed: any other would need this lookup.
-        let globs = imports().filter(|import| import.local == GLOB);
-        let mut globs = globs.filter(|import| {
-            matches!(import.source.split("::").next(), Some("crate" | "super" | "self"))
-        });
-        globs.find_map(|import| {
-            let module = self
-                .path(index, place.clone(), &import.source, steps)
-                .filter(|module| module != place)?;
-            self.member(index, &module, name, steps)
+        imports().filter(|import| import.local == GLOB).find_map(|import| {
+            let module = self.globbed(index, place, &import.source, steps);
+            self.member(index, &module.filter(|module| module != place)?, name, steps)
         })
+    }
+
+    /// The module of `use path::*`, unless another import would have to say where it starts.
+    fn globbed(&self, index: &Index, here: &Place, path: &str, steps: &mut u32) -> Option<Place> {
+        let mut parts = path.split("::");
+        let first = parts.next()?;
+        let child = (here.0, here.1.iter().cloned().chain([first.into()]).collect());
+        if matches!(first, "crate" | "super" | "self") || self.children.contains_key(&child) {
+            return self.path(index, here.clone(), path, steps);
+        }
+        let root = (self.library(first)?, Vec::new());
+        parts.try_fold(root, |place, part| self.step(index, place, part, steps))
     }
 }
 

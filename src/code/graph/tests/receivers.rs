@@ -176,3 +176,89 @@ fn all(db: Db) {
         check(&format!("src/lib.rs#{symbol}"), &listing.replace(mark, "MAYBE"));
     }
 }
+
+#[test]
+fn a_type_is_used_in_mapped_types_and_in_the_defaults_of_type_parameters() {
+    check(
+        "a.ts#Targets",
+        "
+== a.ts
+export interface Targets {}
+type Keys = { [K in keyof Targets]: K } // CALL
+type Both<T extends object = Targets> = T // CALL
+",
+    );
+}
+
+#[test]
+fn a_declared_namespace_is_a_global() {
+    check(
+        "env.d.ts#Host.open",
+        "
+== env.d.ts
+declare namespace Host { export function open(): void }
+== a.ts
+import './b'
+Host.open() // MAYBE
+window.open()
+",
+    );
+}
+
+#[test]
+fn only_its_bound_says_what_a_type_variable_is() {
+    check(
+        "a.py#Store.save",
+        "
+== a.py
+class Store:
+    def save(self): ...
+Any = TypeVar('Any', covariant=True)
+Some = TypeVar('Some', covariant=True, bound='Store')
+def run(any: Any, some: Some):
+    any.save() # MAYBE
+    some.save() # CALL
+",
+    );
+}
+
+#[test]
+fn wildcards_in_a_pattern_keep_their_places() {
+    check(
+        "src/lib.rs#B.run",
+        "
+== src/lib.rs
+struct A; impl A { fn run(&self) {} }
+struct B; impl B { fn run(&self) {} }
+enum Pair { Both(A, B, B) }
+fn all(pair: Pair, tuple: (B, A)) {
+    if let Pair::Both(_, b, _) = pair { b.run() } // CALL
+    if let Pair::Both(.., b) = pair { b.run() } // MAYBE
+    let (_, a) = tuple;
+    a.run();
+}
+",
+    );
+}
+
+#[test]
+fn a_module_is_reached_through_the_prelude_of_another_crate() {
+    check(
+        "support/src/mock.rs#new",
+        "
+== support/Cargo.toml
+[package]
+name = \"support\"
+== support/src/lib.rs
+pub mod mock; // DEP
+pub mod prelude;
+== support/src/prelude.rs
+pub use super::mock; // DEP
+== support/src/mock.rs
+pub fn new() {}
+== tests/a.rs
+use support::prelude::*;
+fn run() { mock::new() } // CALL DEP
+",
+    );
+}

@@ -149,7 +149,10 @@ fn call<'a>(walker: &mut Walker<'a>, node: Node<'a>) -> Id {
             walker.stated_type(list.pick("first"))
         }
         "TypeVar" if let Some(list) = node.pick("arguments") => {
-            let bound = walker.stated_type(list.pick("@keyword_argument.value"));
+            let is_bound = |it: &Node| it.pick("name").is_some_and(|name| name.text() == "bound");
+            let bound = list.children().find(is_bound);
+            walker.rest(list, &[bound]);
+            let bound = walker.stated_type(bound);
             walker.push(Expr::Generic { index: None, bound })
         }
         _ => walker.apply(Call("function"), node),

@@ -6,7 +6,8 @@ use crate::{Expr, Id, Kind, UNKNOWN, WHOLE_EXPORT, Want};
 
 pub fn rule(kind: &str) -> Rule {
     match kind {
-        "import_statement" | "jsx_closing_element" | "mapped_type_clause" => Skip,
+        "import_statement" | "jsx_closing_element" => Skip,
+        "mapped_type_clause" => Generic("name", ""),
         "string" | "number" | "regex" | "true" | "false" | "null" | "undefined" => Literal,
         "literal_type" | "template_string" | "unary_expression" => Computed,
         "identifier" => Name,
