@@ -114,13 +114,20 @@ async function large() {
 
 async function small() {
   const mock = await mockProvider({ keep: false });
-  const analysisTargets = [5, 15, 25, 35, 45].map((number) => ({
-    file: pathOf(number),
-    mode: "range",
-    startLine: 1,
-    endLine: 100,
-  }));
-  const args = { thinking: PLAN, projectContext: { projectRoot: generate(50), analysisTargets } };
+  const projectRoot = generate(50);
+  const context = (shift) => ({
+    projectRoot,
+    analysisTargets: [5, 15, 25, 35, 45].map((number) => ({
+      file: pathOf(number + shift),
+      mode: "range",
+      startLine: 1,
+      endLine: 100,
+    })),
+  });
+  const args = { thinking: PLAN, projectContext: context(0) };
+  // The last analysis is kept, so this one never asks the same twice running.
+  let calls = 0;
+  const moving = { toJSON: () => context(calls++ % 4) };
   const contender = (name, script, more) => ({
     name,
     args: script,
@@ -131,6 +138,7 @@ async function small() {
     contender("SDK baseline", [join(ROOT, "bench/review/baseline.mjs")]),
     contender("Athena, maxFacts 0", [BIN, "serve"], { maxFacts: 0 }),
     contender("Athena, with facts", [BIN, "serve"]),
+    contender("Athena, with facts, other targets each call", [BIN, "serve"], { projectContext: moving }),
   ];
   const times = await race(contenders, { rounds: 5, calls: 200 });
   mock.close();
@@ -138,7 +146,10 @@ async function small() {
     ["50 files", "First call, ms", "Warm call, ms", "MiB after 200"],
     contenders.map(({ name }, at) => [name, times[at].first, times[at].warm, times[at].memory]),
   );
-  return [["Warm review with facts, to the baseline", against(times[2].warm / times[0].warm, 2)]];
+  return [
+    ["Warm review with facts, to the baseline", against(times[2].warm / times[0].warm, 2)],
+    ["The same, with other targets each call", against(times[3].warm / times[0].warm, 2)],
+  ];
 }
 
 /** @param {string[]} parts `small`, `large`, or none for both */

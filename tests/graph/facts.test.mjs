@@ -1,6 +1,6 @@
 // The graph in the built package: both wasm modules, and a real disk.
 import assert from "node:assert/strict";
-import { rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { appendFileSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -74,6 +74,25 @@ test("every change on the disk is seen by the next call", async () => {
   assert.deepEqual(await callers(), ["src/b.ts:2"]);
   rmSync(join(root, "src"), { recursive: true });
   assert.deepEqual(await callers(), []);
+});
+
+test("a kept answer is given only for the same question about the same files", async () => {
+  const root = folder({
+    "a.ts": "export function load() {}\nexport function save() {}",
+    "b.ts": 'import { load, save } from "./a";\nload();\nsave();',
+  });
+  await sleep(50);
+  const ask = (symbol) => facts(root, { file: "a.ts", symbol });
+  for (const [symbol, place] of [
+    ["load", "b.ts:2"],
+    ["load", "b.ts:2"],
+    ["save", "b.ts:3"],
+  ])
+    assert.deepEqual(places((await ask(symbol)).callers), [place]);
+  appendFileSync(join(root, "b.ts"), "\nsave();");
+  assert.deepEqual(places((await ask("save")).callers), ["b.ts:3", "b.ts:4"]);
+  appendFileSync(join(root, "b.ts"), " ".repeat(2 << 20));
+  assert.deepEqual((await ask("save")).callers, []);
 });
 
 test("links and other checkouts are not searched, and a file over the limit is reported", async () => {

@@ -3,6 +3,7 @@
 
 use super::links::{Links, is_manifest};
 use super::outlines::{digest, language_of};
+use super::{Analysis, Question};
 use crate::code::Project;
 use crate::code::walk::{Pace, Stamp, Walk, below};
 use crate::host::{Clock, FileKind, Files, Metadata};
@@ -85,6 +86,8 @@ pub struct Index {
     pub links: Links,
     /// Why some files were not searched.
     pub gaps: Vec<String>,
+    /// The last analysis, until any file is read again: an agent asks several tools about one change.
+    pub answered: Option<(Question, Analysis)>,
     ids: FxHashMap<String, FileId>,
     walk: Walk,
     /// Files outside the walk that the last call was about.
@@ -151,7 +154,7 @@ impl Index {
     }
 
     fn relist(&mut self, root: &str) {
-        self.links_are_stale = true;
+        (self.links_are_stale, self.answered) = (true, None);
         let mut paths: Vec<_> = self.walk.files.iter().chain(&self.extra).collect();
         paths.sort_unstable();
         paths.dedup();
@@ -196,6 +199,9 @@ impl Index {
                 let mut stamp = metadata.and_then(|it| Stamp::of(&it, now));
                 if stamp.is_some() && stamp == file.stamp {
                     continue;
+                }
+                if metadata.is_some() || file.digest.is_some() {
+                    self.answered = None;
                 }
                 let mut text = None;
                 if metadata.is_some() {

@@ -44,6 +44,14 @@ const KEPT_PROJECTS: usize = 4;
 
 type SharedIndex = Rc<Mutex<Index>>;
 
+/// All that an analysis depends on, besides the files that were read.
+#[derive(PartialEq)]
+struct Question {
+    changes: Vec<(Changed, Option<String>)>,
+    max_facts: usize,
+    gaps: Vec<String>,
+}
+
 pub struct Graph {
     clock: Rc<dyn Clock>,
     outlines: Outlines,
@@ -110,7 +118,14 @@ impl Graph {
         let mut index = shared.lock().await;
         let paths: Vec<_> = inputs.iter().map(|input| input.change.path.as_str()).collect();
         index.refresh(&project, &*self.clock, &paths).await;
-        analysis::run(study::Study::new(self, &project, &index), &inputs, max_facts).await
+        let changes = inputs.iter().map(|it| (it.change.clone(), it.unapplied.clone())).collect();
+        let question = Question { changes, max_facts, gaps: index.gaps.clone() };
+        let analysis = match index.answered.take() {
+            Some((asked, analysis)) if asked == question => analysis,
+            _ => analysis::run(study::Study::new(self, &project, &index), &inputs, max_facts).await,
+        };
+        index.answered = Some((question, analysis.clone()));
+        analysis
     }
 
     fn index(&self, project: &Project) -> SharedIndex {
