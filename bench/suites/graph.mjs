@@ -1,10 +1,10 @@
 // The first and the repeated answer on 5,000 files, beside dependency-cruiser and madge, and a warm
 // review with facts on 50 files, beside the SDK baseline.
 import { execFileSync } from "node:child_process";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BIN, ROOT, stdio } from "../../tests/support/athena.mjs";
+import { BIN, folder, ROOT, stdio } from "../../tests/support/athena.mjs";
 import { mockProvider } from "../../tests/support/provider.mjs";
 import { generate, pathOf } from "../accuracy/generated.mjs";
 import { installPeers, PEERS } from "../accuracy/peers.mjs";
@@ -55,12 +55,13 @@ async function athena(projectRoot, target, maxFacts) {
  * @param {(output: any) => number} count finds the subject's dependents in what the peer printed
  */
 async function peer(root, script, args, count) {
-  let output;
-  const first = await timed(() => {
-    const options = { cwd: root, encoding: "utf8", maxBuffer: 1 << 30, stdio: ["ignore", "pipe", "ignore"] };
-    output = execFileSync(process.execPath, [join(PEERS, "node_modules/.bin", script), ...args], options);
-  });
-  return { first, dependents: count(JSON.parse(output)) };
+  // madge exits before a pipe has drained.
+  const output = join(folder(), "output.json");
+  const options = { cwd: root, stdio: ["ignore", openSync(output, "w"), "ignore"] };
+  const first = await timed(() =>
+    execFileSync(process.execPath, [join(PEERS, "node_modules/.bin", script), ...args], options),
+  );
+  return { first, dependents: count(JSON.parse(readFileSync(output, "utf8"))) };
 }
 
 async function large() {
