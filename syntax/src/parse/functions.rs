@@ -109,6 +109,7 @@ impl<'a> Walker<'a> {
                 _ if node.kind() == "self_parameter"
                     || pattern.is_some_and(|it| it.kind() == "self") =>
                 {
+                    self.stated_type(node.pick("type"));
                     signature.receiver = true;
                 }
                 _ if pattern.is_some_and(|it| it.kind() == "this") => {
@@ -118,6 +119,7 @@ impl<'a> Walker<'a> {
                     self.place.this = Some(this);
                 }
                 _ if takes_self && index == 0 && !is_decorated(function, "staticmethod") => {
+                    self.stated_type(node.pick("type"));
                     let this = self.this(Expr::This);
                     self.bind(pattern.map_or("", Node::text), this, true);
                     signature.receiver = !is_decorated(function, "classmethod");

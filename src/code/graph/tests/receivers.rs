@@ -96,7 +96,8 @@ fn a_python_string_names_a_type_only_where_a_type_goes() {
         "a.py#Store",
         "
 == a.py
-class Store: ...
+class Store:
+    def typed(self: 'Store[str]'): ... # CALL
 Handler = Callable[['Store'], None] # CALL
 def run(kind: Literal['Store'], other: typing.Literal['Store']): ...
 def noted(size: Annotated[int, 'Store']): ...
