@@ -23,6 +23,13 @@ struct Waiting<T> {
     meanwhile: T,
 }
 
+/// What an agent does with a handle.
+pub fn advice(tool: &str, handle: &str) -> String {
+    format!(
+        "The model is still working. Call {tool} with {{\"resume\": \"{handle}\"}} to collect its answer."
+    )
+}
+
 impl Athena {
     /// The result of `work` if it comes within the call's patience, counted from `started`.
     /// Otherwise the work goes on, and the result is what `meanwhile` makes of its handle.

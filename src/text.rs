@@ -13,7 +13,12 @@ pub struct Decoded {
 /// Decodes UTF-8, or UTF-16 where a byte order mark says so.
 pub fn decode(bytes: &[u8]) -> Decoded {
     let (text, _, replaced) = encoding_rs::UTF_8.decode(bytes);
-    Decoded { text: unix_lines(&text).into_owned(), replaced }
+    // Where there is no LF at all, CR ends the lines.
+    let text = match memchr::memchr(b'\n', text.as_bytes()) {
+        None => text.replace('\r', "\n"),
+        Some(_) => unix_lines(&text).into_owned(),
+    };
+    Decoded { text, replaced }
 }
 
 pub fn unix_lines(text: &str) -> Cow<'_, str> {

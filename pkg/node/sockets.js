@@ -56,6 +56,8 @@ class Link {
     } else {
       this.socket = net.connect({ ...options, port: Number(url.port || 80) });
     }
+    // Node ignores `onread` inside a tunnel.
+    if (socket) this.socket.on("data", (chunk) => this.receive(chunk) || this.socket?.pause());
     // A model may think in silence for longer than a firewall remembers the connection.
     this.socket.setNoDelay().setKeepAlive(true, 30_000);
     this.socket.on("error", (error) => this.receive(error)).on("end", () => this.receive(null));

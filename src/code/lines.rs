@@ -117,15 +117,15 @@ impl Selection {
             let wanted = if offset == 0 { FIRST_CHUNK } else { LATER_CHUNKS };
             let bytes = files.read(path, offset, wanted).await?;
             let is_last = bytes.len() < wanted;
-            // Most files come whole, and valid text is then neither converted nor copied.
+            // Most files come whole, which needs far less of the decoder's code.
             let (piece, replaced) = if offset == 0 && is_last {
-                let (piece, _, replaced) = encoding_rs::UTF_8.decode(&bytes);
-                (piece, replaced)
+                let whole = text::decode(&bytes);
+                (whole.text, whole.replaced)
             } else {
                 let room = decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default();
                 let mut piece = String::with_capacity(room);
                 let (.., replaced) = decoder.decode_to_string(&bytes, &mut piece, is_last);
-                (piece.into(), replaced)
+                (piece, replaced)
             };
             self.replaced |= replaced;
             if offset == 0 && memchr::memchr(0, text::prefix(&piece, 8000).as_bytes()).is_some() {

@@ -4,12 +4,13 @@ mod client;
 
 use crate::mcp::{ServerInfo, Service, ToolResult};
 use crate::review::gather::Parcel;
-use crate::review::{Report, Request, Review, Status, render};
+use crate::review::{Report, Request, Review, render};
 use crate::tools::review::{
     AssumptionChecker, DependencyMapper, ImpactAnalysis, Reviewer, ThinkingOptimizer,
     ThinkingValidation,
 };
-use crate::tools::{Spec, from_loose_json};
+use crate::tools::think::{Think, ThinkArgs, Thought};
+use crate::tools::{Spec, Tool, from_loose_json};
 use crate::{Athena, Call, Error, ErrorKind, Result};
 use async_trait::async_trait;
 use client::Client;
@@ -69,35 +70,31 @@ impl Bridge {
         }
         athena.redactor.redact_json(&mut arguments);
 
+        let effort = match name == Think::SPEC.name {
+            true => Some(from_loose_json::<ThinkArgs>(arguments.clone())?.effort(athena)),
+            false => None,
+        };
         let (client, progress) = (self.client.clone(), call.progress.clone());
         let work = async move { client.call(name, arguments, &progress).await };
-        match review.is_some() || name == "think" {
-            true => {
-                athena
-                    .patiently(call, started, Box::pin(work), |handle| {
-                        pending(name, handle, review.map(|_| so_far))
-                    })
-                    .await
-            }
-            false => work.await,
+        if review.is_none() && effort.is_none() {
+            return work.await;
         }
+        let pending = |handle| {
+            let (text, structured) = match effort {
+                Some(effort) => {
+                    let thought = Thought::pending(effort, handle);
+                    (Think::render(&thought), json!(thought))
+                }
+                None => {
+                    let review = Review::<()>::pending(name, handle, so_far);
+                    let style = render::Style::Agent;
+                    (render::review(review.status, None, &review.report, style), json!(review))
+                }
+            };
+            json!({"content": [{"type": "text", "text": text}], "structuredContent": structured})
+        };
+        athena.patiently(call, started, Box::pin(work), pending).await
     }
-}
-
-/// The result that says that the server is still at work. A review's has the facts so far.
-fn pending(tool: &str, handle: String, so_far: Option<Report>) -> Value {
-    let advice = format!(
-        "The model is still working. Call {tool} with {{\"resume\": \"{handle}\"}} to collect its answer."
-    );
-    let (text, structured) = match so_far {
-        None => (advice, json!({"status": Status::Pending, "handle": handle})),
-        Some(so_far) => {
-            let report = Report { summary: Some(advice), handle: Some(handle), ..so_far };
-            let text = render::review(Status::Pending, None, &report, render::Style::Agent);
-            (text, json!(Review { status: Status::Pending, verdict: None::<()>, report }))
-        }
-    };
-    json!({"content": [{"type": "text", "text": text}], "structuredContent": structured})
 }
 
 fn tool_result(result: Value) -> Result<ToolResult> {

@@ -122,8 +122,8 @@ impl Hearing<'_> {
             // The check's work is kept, so that a reply is parsed once.
             let parsed = RefCell::new(None);
             let check = |text: &str| {
-                reply::read(self.kind, text, may_ask)
-                    .map(|reply| drop(parsed.replace(Some((text.to_owned(), reply)))))
+                reply::read(self.kind, &self.athena.redactor, text, may_ask)
+                    .map(|reply| drop(parsed.replace(Some(reply))))
             };
             let question = Question {
                 purpose: Purpose::Review,
@@ -136,11 +136,7 @@ impl Hearing<'_> {
                 effort: None,
             };
             let answer = self.athena.models.ask(question, self.progress).await?;
-            let reply = match parsed.take() {
-                Some((text, reply)) if text == answer.text => reply,
-                _ => reply::read(self.kind, &answer.text, may_ask).map_err(Error::provider)?,
-            };
-            Ok((answer, reply))
+            Ok((answer, parsed.take().ok_or_else(|| Error::provider("The reply was not read"))?))
         };
         let heard: Vec<Result<_>> = join_all(providers.iter().map(ask)).await;
         for (answer, _) in heard.iter().flatten() {

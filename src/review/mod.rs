@@ -65,16 +65,16 @@ where
         let status = if verdict.is_some() { Status::Reviewed } else { Status::FactsOnly };
         Ok(Review { status, verdict: verdict.map(|verdict| *verdict), report })
     };
-    let pending = |handle: String| {
-        let summary = format!(
-            "The model is still working. Call {} with {{\"resume\": \"{handle}\"}} to collect its verdict.",
-            kind.tool
-        );
-        let report =
-            Report { summary: Some(summary), handle: Some(handle), ..so_far.unwrap_or_default() };
-        Review { status: Status::Pending, verdict: None, report }
-    };
+let pending = |handle| Review::pending(kind.tool, handle, so_far.unwrap_or_default());
     athena.patiently(call, started, Box::pin(work), pending).await
+}
+
+impl<V> Review<V> {
+    pub fn pending(tool: &str, handle: String, so_far: Report) -> Self {
+        let summary = Some(crate::pending::advice(tool, &handle));
+        let report = Report { summary, handle: Some(handle), ..so_far };
+        Self { status: Status::Pending, verdict: None, report }
+    }
 }
 
 /// The recorded decisions that bear on the subject, or on the files and symbols that it changes.

@@ -1,6 +1,7 @@
 //! Reads a model's reply. Nothing is repaired or defaulted into a verdict.
 
 use super::{Kind, Verdict};
+use crate::policy::Redactor;
 use crate::tools::from_loose_json;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -36,11 +37,11 @@ pub struct Reply {
 }
 
 /// The error says why the reply is unreadable. `may_ask` allows one that holds only `needs`.
-pub fn read(kind: &Kind, text: &str, may_ask: bool) -> Result<Reply, String> {
-    find(kind, text, may_ask).map_err(|why| format!("the reply is unreadable: {why}"))
+pub fn read(kind: &Kind, redactor: &Redactor, text: &str, may_ask: bool) -> Result<Reply, String> {
+    find(kind, redactor, text, may_ask).map_err(|why| format!("the reply is unreadable: {why}"))
 }
 
-fn find(kind: &Kind, text: &str, may_ask: bool) -> Result<Reply, String> {
+fn find(kind: &Kind, redactor: &Redactor, text: &str, may_ask: bool) -> Result<Reply, String> {
     // A reasoning model's notes may hold drafts of the answer.
     let answer = text
         .trim_start()
@@ -48,7 +49,9 @@ fn find(kind: &Kind, text: &str, may_ask: bool) -> Result<Reply, String> {
         .map_or(Some(text), |notes| Some(notes.split_once("</think>")?.1));
     let mut problem = "it holds no JSON object".to_owned();
     let mut replies = Vec::new();
-    for object in objects(answer.ok_or("its reasoning never ends")?)? {
+    for mut object in objects(answer.ok_or("its reasoning never ends")?)? {
+        // A mask in the reply's text could swallow a quotation mark, and break its JSON.
+        object.values_mut().for_each(|value| redactor.redact_json(value));
         match read_object(kind, object, may_ask) {
             Ok(reply) => replies.push(reply),
             Err(error) => problem = error.message,
@@ -117,7 +120,7 @@ mod tests {
         r#"{"validation":{"goAhead":true,"confidence":80,"criticalIssues":[]},"summary":"é"}"#;
 
     fn stance(text: &str) -> Result<String, String> {
-        read(&ThinkingValidation::KIND, text, false).map(|reply| reply.verdict.unwrap().stance())
+        read(&ThinkingValidation::KIND, &Redactor::default(), text, false).map(|reply| reply.verdict.unwrap().stance())
     }
 
     #[test]

@@ -125,7 +125,7 @@ test("what could not be searched is unknown, and the review goes on", async () =
     [requests, faults] = [[], fault];
     const { status, facts, sources } = (await review("acme/secret", [TOTAL], 100)).structuredContent;
     assert.deepEqual([status, sources[0].status], ["reviewed", "read"]);
-    assert.match(facts.unknown.join(), /could not be/);
+    assert.match(facts.unknown.join(), /could not be|not searched/);
     assert.ok(requests.length <= 36);
   }
 });

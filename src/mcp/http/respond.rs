@@ -8,8 +8,8 @@ use std::{rc::Rc, time::Duration};
 pub const JSON: &str = "application/json";
 pub const EVENTS: &str = "text/event-stream";
 
-/// Gateways close a connection that stays silent.
-const KEEP_ALIVE: Duration = Duration::from_secs(15);
+/// Gateways close a connection that stays silent, and workerd sees a hang-up only when it writes.
+const KEEP_ALIVE: Duration = Duration::from_secs(5);
 
 pub fn empty(status: u16, headers: Headers) -> Response {
     Response { status, headers: headers.with("content-length", "0"), body: whole_body([]) }

@@ -58,8 +58,19 @@ pub struct Thought {
     pub redactions: Option<u32>,
 }
 
+impl ThinkArgs {
+    pub fn effort(&self, athena: &Athena) -> Effort {
+        self.effort.or(athena.config.providers.effort).unwrap_or(Effort::High)
+    }
+}
+
 impl Thought {
-    fn pending(effort: Effort) -> Self {
+    pub fn pending(effort: Effort, handle: String) -> Self {
+        let summary = Some(crate::pending::advice(Think::SPEC.name, &handle));
+        Self { summary, handle: Some(handle), ..Self::empty(effort) }
+    }
+
+    fn empty(effort: Effort) -> Self {
         let (answer, handle, summary, provider, model) = Default::default();
         let (usage, elapsed_ms, reasoning_chars, redactions) = Default::default();
         let status = Status::Pending;
@@ -97,15 +108,9 @@ impl Tool for Think {
             return athena.resume(call, handle).await;
         }
         require_text("prompt", &args.prompt)?;
-        let effort = args.effort.or(athena.config.providers.effort).unwrap_or(Effort::High);
+let effort = args.effort(athena);
         let work = Box::pin(think(athena.clone(), args, effort, call.clone()));
-        let pending = |handle| Thought {
-            summary: Some(format!(
-                "The model is still working. Call think with {{\"resume\": \"{handle}\"}} to collect its answer."
-            )),
-            handle: Some(handle),
-            ..Thought::pending(effort)
-        };
+let pending = |handle| Thought::pending(effort, handle);
         athena.patiently(call, athena.host.clock.now(), work, pending).await
     }
 
@@ -159,7 +164,7 @@ async fn think(athena: Rc<Athena>, args: ThinkArgs, effort: Effort, call: Call) 
         elapsed_ms: answer.elapsed.as_millis().try_into().ok(),
         reasoning_chars: counted(answer.reasoning_chars),
         redactions: counted(user.masked()),
-        ..Thought::pending(effort)
+        ..Thought::empty(effort)
     })
 }
 
