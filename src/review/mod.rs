@@ -65,7 +65,7 @@ where
         let status = if verdict.is_some() { Status::Reviewed } else { Status::FactsOnly };
         Ok(Review { status, verdict: verdict.map(|verdict| *verdict), report })
     };
-let pending = |handle| Review::pending(kind.tool, handle, so_far.unwrap_or_default());
+    let pending = |handle| Review::pending(kind.tool, handle, so_far.unwrap_or_default());
     athena.patiently(call, started, Box::pin(work), pending).await
 }
 

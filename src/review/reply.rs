@@ -120,7 +120,8 @@ mod tests {
         r#"{"validation":{"goAhead":true,"confidence":80,"criticalIssues":[]},"summary":"é"}"#;
 
     fn stance(text: &str) -> Result<String, String> {
-        read(&ThinkingValidation::KIND, &Redactor::default(), text, false).map(|reply| reply.verdict.unwrap().stance())
+        read(&ThinkingValidation::KIND, &Redactor::default(), text, false)
+            .map(|reply| reply.verdict.unwrap().stance())
     }
 
     #[test]

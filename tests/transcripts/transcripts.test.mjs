@@ -32,7 +32,7 @@ after(() => Promise.all(Object.values(SHELLS).map((shell) => shell.close())));
 async function play(shell, { call, message, model }) {
   mock.reset(model);
   const [method, params] = message ?? ["tools/call", { name: call[0], arguments: call[1] }];
-  const reply = await shell.request(method, params);
+  const { id: _, ...reply } = await shell.request(method, params);
   return { reply: steady(reply), asked: steady(mock.requests.map(({ url, body }) => ({ url, body }))) };
 }
 

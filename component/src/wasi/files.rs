@@ -12,6 +12,7 @@ use wasip2::filesystem::types::{
 use wasip2::io::streams::StreamError;
 
 const LINKS_FOLLOWED: usize = 40;
+const READ_BYTES: usize = 256 * 1024;
 const FOLLOW: PathFlags = PathFlags::SYMLINK_FOLLOW;
 
 #[async_trait(?Send)]
@@ -40,7 +41,8 @@ impl Files for Folders {
             let mut bytes = Vec::new();
             while bytes.len() < limit {
                 let position = offset.saturating_add(bytes.len() as u64);
-                match file.read((limit - bytes.len()) as u64, position)?.0 {
+                // Some runtimes allocate whatever is asked for.
+                match file.read((limit - bytes.len()).min(READ_BYTES) as u64, position)?.0 {
                     chunk if chunk.is_empty() => break,
                     chunk if bytes.is_empty() => bytes = chunk,
                     chunk => bytes.extend(chunk),

@@ -98,7 +98,7 @@ fn a_slow_call_never_leaves_its_connection_silent_for_long() {
     served.world.http.then(Script::chat(APPROVAL).after(Duration::from_secs(50)));
     let text = served.text(served.world.run(served.review()));
     assert!(
-        text.starts_with(&format!(": working\n\n{}event: message", ": keep-alive\n\n".repeat(3))),
+        text.starts_with(&format!(": working\n\n{}event: message", ": keep-alive\n\n".repeat(9))),
         "{text}"
     );
 }

@@ -50,7 +50,9 @@ fn ends_with(name: &[u8], ending: &str) -> bool {
 
 fn kind_of(name: &[u8]) -> Option<Kind> {
     let ends = |endings: &[&str], name: &[u8]| endings.iter().any(|ending| ends_with(name, ending));
-    if ends(PASSWORD_ENDINGS, name) || name.eq_ignore_ascii_case(b"pass") {
+    if ends(PASSWORD_ENDINGS, name)
+        || from(name, run_end(name, 0, |byte| byte == b'-')).eq_ignore_ascii_case(b"pass")
+    {
         return Some(Kind::Password);
     }
     let qualifier = name.get(..name.len().saturating_sub(3)).filter(|_| ends_with(name, "key"));
@@ -79,7 +81,8 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Range<usize>> {
     // `API_KEY: &str = "…"`, and a value that a formatter moved to the next line.
     let past_type = run_end(text, start, |byte| is_word(byte) || b"&' .[]?|".contains(&byte));
     let later = if text.get(past_type) == Some(&b'=') { past_type + 1 } else { start };
-    let later = run_end(text, later, |byte| byte.is_ascii_whitespace());
+    // That line may start with a diff's mark.
+    let later = run_end(text, later, |byte| byte.is_ascii_whitespace() || b"+-".contains(&byte));
     let literal = quoted(text, start)
         .or_else(|| quoted(text, later).filter(|value| !is_field_name(text, value)));
     if let Some(value) = literal {

@@ -46,15 +46,17 @@ fn secret_at(text: &[u8], unread: Range<usize>) -> Option<Range<usize>> {
         [b'\\', b'n' | b'r' | b't', ..] => unread.start + gap + 2,
         _ => unread.start + gap + 1,
     });
+    // A diff's `-` and a list's are not part of the word, though a flag's dashes are part of its name.
+    let (name, start) = (start..end, run_end(text, start, |byte| byte == b'-'));
     let (word, next) = (text.get(start..end)?, text.get(end).copied());
     let token = (word.len() >= SHORTEST_TOKEN || next == Some(b'.'))
         .then(|| tokens::find(text, start, word));
     token.flatten().or_else(|| match (word, next) {
-        (b"-----BEGIN" | b"BEGIN", Some(b' ')) => private_key(text, end),
+        (b"BEGIN", Some(b' ')) => private_key(text, end),
         (b"Bearer" | b"bearer" | b"Basic", Some(b' ')) => credential(text, end + 1),
         (_, Some(b':')) if from(text, end).starts_with(b"://") => in_url(text, end + 3),
         (_, Some(b':')) if tokens::is_bot_id(word) => tokens::bot_secret(text, end + 1),
-        _ => assignments::value_of(text, start..end),
+        _ => assignments::value_of(text, name),
     })
 }
 

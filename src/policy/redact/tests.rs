@@ -39,9 +39,11 @@ fn every_kind_of_secret_is_masked_wherever_it_stands() {
     let mut random = fastrand::Rng::with_seed(7);
     for kind in &serde_json::from_str::<Vec<String>>(KINDS).unwrap() {
         for (before, after) in
-            [("", ""), ("// é: ", "\nnext()"), ("+", " # note"), ("log(\"a\\n", "\")")]
+            [("", ""), ("// é: ", "\nnext()"), ("+", " # note"), ("-", ""), ("log(\"a\\n", "\")")]
         {
             let (secret, parts) = plant(&mut random, kind);
+            let line_start = if before.len() == 1 { before } else { "" };
+            let secret = secret.replace('\n', &format!("\n{line_start}"));
             let text = format!("{before}{secret}{after}");
             let cleaned = clean(&text);
             assert!(parts.iter().all(|part| !cleaned.contains(part)), "{kind} left {cleaned}");

@@ -148,8 +148,10 @@ impl Gathered {
         let mut header = String::new();
         if let Some(old) = renamed_from {
             header = format!("@@ renamed from {old}\n");
-            if changed.path != old {
-                // Whatever still imports the old name is broken, as if that file were deleted.
+            // Whatever still imports the old name is broken, as if that file were deleted.
+            if changed.path == old {
+                (changed.lines, changed.after) = (Vec::new(), Some(String::new()));
+            } else {
                 self.changes.push(Changed {
                     path: old,
                     before: changed.before.clone(),

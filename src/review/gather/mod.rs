@@ -114,10 +114,10 @@ pub async fn gather(
         let reasons = gathered.sources.iter().take(20).map(|source| {
             format!("\n- {}: {}", source.file, source.reason.as_deref().unwrap_or_default())
         });
-        return Err(Error::invalid(format!(
-            "No target could be read, so no model was asked:{}",
-            reasons.collect::<String>()
-        )));
+        let message = "No target could be read, so no model was asked:".to_owned();
+        let error = Error::invalid(message + &reasons.collect::<String>());
+        let refusal = gathered.closed.as_ref().filter(|why| why.kind == ErrorKind::Refused);
+        return Err(Error { kind: refusal.map_or(error.kind, |why| why.kind), ..error });
     }
     match request.max_facts() {
         0 => gathered.facts.unknown.push("nothing was searched, because maxFacts is 0".into()),

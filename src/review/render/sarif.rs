@@ -23,6 +23,9 @@ fn result(rule: &str, level: &str, text: String, place: Option<(&str, u32, u32)>
 }
 
 pub fn sarif(verdict: Option<&dyn Verdict>, report: &Report) -> Value {
+    // GitHub refuses a result with no location, so one about no line stands atop the first file.
+    let first = report.sources.iter().find(|source| source.was_opened());
+    let nowhere = first.map(|source| (source.file.as_str(), 1, 1));
     let sections = verdict.map(Verdict::sections).unwrap_or_default();
     let findings = sections.iter().flat_map(|section| &section.items).filter_map(|item| {
         let cited = item.citation?;
@@ -31,7 +34,7 @@ pub fn sarif(verdict: Option<&dyn Verdict>, report: &Report) -> Value {
             Some(Severity::Low) => "note",
             Some(Severity::Medium) | None => "warning",
         };
-        // An unverified finding is pinned to no line: its place may be invented.
+        // An unverified finding is not pinned to its own line, which may be invented.
         let place = || {
             Some((
                 cited.file.as_deref().filter(|_| cited.verified)?,
@@ -40,7 +43,12 @@ pub fn sarif(verdict: Option<&dyn Verdict>, report: &Report) -> Value {
             ))
         };
         let doubt = if cited.verified { "" } else { "(unverified) " };
-        Some(result("finding", level, format!("{doubt}{} {}", item.text, item.advice), place()))
+        Some(result(
+            "finding",
+            level,
+            format!("{doubt}{} {}", item.text, item.advice),
+            place().or(nowhere),
+        ))
     });
     let breaking = report.facts.breaking.iter().map(|it| {
         result(
@@ -50,10 +58,9 @@ pub fn sarif(verdict: Option<&dyn Verdict>, report: &Report) -> Value {
             Some((&it.file, it.line, it.line)),
         )
     });
-    let missing =
-        report.facts.missing.iter().map(|it| {
-            result("missing-name", "warning", format!("{}: {}", it.name, it.reason), None)
-        });
+    let missing = report.facts.missing.iter().map(|it| {
+        result("missing-name", "warning", format!("{}: {}", it.name, it.reason), nowhere)
+    });
     let conflicts = report.decisions.iter().filter_map(|it| {
         Some(result(
             "decision-conflict",

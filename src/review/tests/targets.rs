@@ -309,3 +309,15 @@ fn input_past_a_limit_is_refused_by_name() {
     let home = json!({"thinking": "x", "projectContext": {"projectRoot": "/"}});
     assert!(error(story.call("thinking_validation", home)).contains("is refused"));
 }
+
+#[test]
+fn a_rename_that_is_not_applied_yet_breaks_the_importers_of_the_old_name() {
+    let story = Story::with_model(&[]);
+    story.world.disk.write("old.ts", "export function total() {}\n");
+    story.world.disk.write("user.ts", "import { total } from './old';\ntotal();\n");
+    let diff = "diff --git a/old.ts b/new.ts\nrename from old.ts\nrename to new.ts\n";
+    let args = json!({"projectContext": {"diff": diff}});
+    let review =
+        structured(story.model_says(&verdict(true, json!([]))).call("thinking_validation", args));
+    assert_eq!(review["facts"]["breaking"][0]["file"], "user.ts");
+}

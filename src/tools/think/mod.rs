@@ -108,9 +108,9 @@ impl Tool for Think {
             return athena.resume(call, handle).await;
         }
         require_text("prompt", &args.prompt)?;
-let effort = args.effort(athena);
+        let effort = args.effort(athena);
         let work = Box::pin(think(athena.clone(), args, effort, call.clone()));
-let pending = |handle| Thought::pending(effort, handle);
+        let pending = |handle| Thought::pending(effort, handle);
         athena.patiently(call, athena.host.clock.now(), work, pending).await
     }
 

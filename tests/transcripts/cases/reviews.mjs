@@ -36,6 +36,7 @@ export default {
       call: ["assumption_checker", { assumptions: ["A cart is never empty."], projectContext }],
       model: {
         validation: {
+          validAssumptions: [],
           riskyAssumptions: [{ assumption: "A cart is never empty.", risk: "It throws.", ...CITATION }],
         },
       },
