@@ -1,0 +1,55 @@
+//! Reads a Markdown note as small passages, each a range of lines.
+//!
+//! It goes by lines, since a first search reads every note and cannot wait for a full parser.
+
+mod cutter;
+mod labels;
+mod marks;
+#[cfg(test)]
+mod tests;
+
+use super::day::Day;
+use super::layout::Kind;
+use crate::paths;
+use cutter::Cutter;
+use std::ops::Range;
+
+#[derive(Debug, PartialEq)]
+pub struct Note {
+    pub path: String,
+    pub kind: Kind,
+    pub text: String,
+    pub passages: Vec<Passage>,
+    pub tags: Vec<String>,
+    /// The notes that it links to, as paths like its own.
+    pub links: Vec<String>,
+    /// Whether its status says that it no longer holds.
+    pub retired: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Passage {
+    pub first_line: u32,
+    pub last_line: u32,
+    /// What is searched: its lines, less a heading or a checkpoint's labels.
+    pub body: Range<usize>,
+    /// The words of the nearest heading, and of the one above that.
+    pub headings: [Range<usize>; 2],
+    pub day: Option<Day>,
+}
+
+impl Note {
+    pub fn read(path: String, kind: Kind, text: String) -> Self {
+        let (passages, labels) = Cutter::cut(&text, kind, Day::find(paths::file_name(&path)));
+        let folder = paths::parent(&path).unwrap_or_default();
+        let (links, retired, mut tags) = (labels.links(folder), labels.retired, labels.tags);
+        if tags.is_empty() {
+            tags.push(paths::file_name(folder).to_owned());
+        }
+        Self { path, kind, text, passages, tags, links, retired }
+    }
+
+    pub fn slice(&self, range: &Range<usize>) -> &str {
+        self.text.get(range.clone()).unwrap_or_default()
+    }
+}
