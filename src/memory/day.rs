@@ -36,8 +36,8 @@ impl Day {
 
     /// The first `YYYY-MM-DD` or `YYYYMMDD` in `text` that is no part of a longer number.
     pub fn find(text: &str) -> Option<Self> {
-        let mut numbers = text.as_bytes().split(|byte| !byte.is_ascii_digit() && *byte != b'-');
-        numbers.find_map(|run| {
+        let numbers = text.as_bytes().split(|byte| !byte.is_ascii_digit() && *byte != b'-');
+        numbers.filter(|run| run.len() >= "YYYYMMDD".len()).find_map(|run| {
             let parts: Vec<_> = run.split(|byte| *byte == b'-').take(8).collect();
             let dashed =
                 parts.array_windows().find_map(|[year, month, day]| Self::from(year, month, day));

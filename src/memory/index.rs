@@ -53,23 +53,31 @@ impl Slot {
 }
 
 #[derive(Default)]
-pub struct Postings(Vec<Vec<(u32, f32)>>);
+pub struct Postings(Vec<Places>);
+
+#[derive(Default)]
+struct Places {
+    /// One more than the last place. The list's own end is seldom in the processor's cache.
+    end: u32,
+    list: Vec<(u32, f32)>,
+}
 
 impl Postings {
     /// Where a term occurs, in order, and how much.
     pub fn of(&self, term: Term) -> &[(u32, f32)] {
-        self.0.get(term as usize).map_or(&[], Vec::as_slice)
+        self.0.get(term as usize).map_or(&[], |places| &places.list)
     }
 
     fn add(&mut self, terms: &[Term], place: u32, weight: f32) {
         for &term in terms {
             if self.0.len() <= term as usize {
-                self.0.resize_with(term as usize + 1, Vec::new);
+                self.0.resize_with(term as usize + 1, Places::default);
             }
-            let Some(places) = self.0.get_mut(term as usize) else { continue };
-            match places.last_mut() {
-                Some((last, count)) if *last == place => *count += weight,
-                _ => places.push((place, weight)),
+            let Some(Places { end, list }) = self.0.get_mut(term as usize) else { continue };
+            if std::mem::replace(end, place + 1) <= place {
+                list.push((place, weight));
+            } else if let Some((_, count)) = list.last_mut() {
+                *count += weight;
             }
         }
     }
@@ -124,13 +132,21 @@ impl Index {
         note.links.iter().filter_map(|path| self.number_of(path)).chain(from)
     }
 
+    /// Makes room for about this many notes in all.
+    pub fn reserve(&mut self, notes: usize) {
+        let more = notes.saturating_sub(self.note_count());
+        self.notes.reserve(more);
+        self.by_path.reserve(more);
+    }
+
     /// Adds a note, or replaces the one at its path.
     pub fn put(&mut self, path: &str, kind: layout::Kind, text: String) {
-        let known = self.number_of(path).and_then(|number| self.note(number));
-        if known.is_none_or(|known| known.note.text != text) {
-            self.remove(path);
-            self.add(Note::read(path.to_owned(), kind, text));
+        match self.number_of(path).and_then(|number| self.note(number)) {
+            Some(known) if known.note.text == text => return,
+            Some(_) => self.remove(path),
+            None => {}
         }
+        self.add(Note::read(path.to_owned(), kind, text));
     }
 
     fn add(&mut self, note: Note) {

@@ -67,6 +67,7 @@ impl Scan {
         let (files, root) = (source.workspace.files.as_ref(), &source.workspace.root);
         let (mut room, mut pace) = (ALL_BYTES, Pace::new(source.clock));
         self.stamps.reserve(notes.len().saturating_sub(self.stamps.len()));
+        index.borrow_mut().reserve(notes.len());
         for batch in notes.chunks(BATCH) {
             let in_root = |path: &String| {
                 if crate::paths::is_absolute(path) { path.clone() } else { below(root, path) }

@@ -117,12 +117,19 @@ fn unaccented(run: &str) -> Vec<char> {
 }
 
 fn push_word(word: &str, terms: &mut Vec<String>) {
-    let parts = parts(crate::text::prefix(word, LONGEST_WORD));
-    let whole = (parts.len() > 1).then(|| parts.concat());
-    let stemmer = Stemmer::create(Algorithm::English);
-    for part in whole.into_iter().chain(parts).filter(|part| !is_stop_word(part)) {
-        terms.push(number(&part).map_or_else(|| stemmer.stem(&part).into_owned(), str::to_owned));
+    let word = crate::text::prefix(word, LONGEST_WORD);
+    if word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+        return terms.extend(stem(word));
     }
+    let parts = parts(word);
+    let whole = (parts.len() > 1).then(|| parts.concat());
+    terms.extend(whole.iter().chain(&parts).filter_map(|part| stem(part)));
+}
+
+/// The term of a word in lower case, unless it is a stop word.
+fn stem(word: &str) -> Option<String> {
+    let stemmed = || Stemmer::create(Algorithm::English).stem(word).into_owned();
+    (!is_stop_word(word)).then(|| number(word).map_or_else(stemmed, str::to_owned))
 }
 
 /// `parseHTTP_reply` is `parse`, `http` and `reply`.
