@@ -17,6 +17,9 @@ const STRICT_COVERAGE: f32 = 0.45;
 const STRICT_LIKENESS: f32 = 0.6;
 /// How many of the best passages have their links followed.
 const LINK_SEEDS: usize = 3;
+/// What each further passage of one document counts for against the last, and at the least.
+const REPEAT_SHARE: f32 = 0.9;
+const LEAST_REPEAT_SHARE: f32 = 0.65;
 const CONTENT_BYTES: usize = 500;
 
 pub const TEXT: &str = "fts_bm25";
@@ -75,7 +78,8 @@ pub fn fuse(
         matches.retain(|found| found.coverage >= least);
     }
     let ranked = |scored| rank::best(index, scored, depth);
-    let by_text = relative(ranked(matches.iter().map(|found| (found.slot, found.score)).collect()));
+    let by_text = ranked(matches.iter().map(|found| (found.slot, found.score)).collect());
+    let by_text = relative(ranked(spread(index, by_text)));
     let leaders = Leaders::of(index, &matches);
     let by_label = |labels| ranked(leaders.stand_for(index, labelled(labels, &query, least)));
     let by_link = if strict { Vec::new() } else { linked(index, &by_text) };
@@ -127,6 +131,21 @@ fn rounded(score: f32) -> f64 {
 fn relative(mut ranked: Vec<(u32, f32)>) -> Vec<(u32, f32)> {
     let top = ranked.first().map_or(1.0, |first| first.1.max(f32::EPSILON));
     ranked.iter_mut().for_each(|(_, score)| *score /= top);
+    ranked
+}
+
+/// Lowers a document's further passages, so that one long document does not fill the page. Each
+/// checkpoint and rule stands for itself.
+fn spread(index: &Index, mut ranked: Vec<(u32, f32)>) -> Vec<(u32, f32)> {
+    let mut shares = FxHashMap::<u32, f32>::default();
+    for (slot, score) in &mut ranked {
+        let Some((indexed, _)) = index.passage(*slot) else { continue };
+        if matches!(indexed.note.kind, Kind::Record | Kind::Doc) {
+            let share = shares.entry(indexed.slots.start).or_insert(1.0);
+            *score *= *share;
+            *share = (*share * REPEAT_SHARE).max(LEAST_REPEAT_SHARE);
+        }
+    }
     ranked
 }
 

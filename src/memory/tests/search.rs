@@ -63,6 +63,23 @@ fn identifiers_accents_dates_and_unspaced_scripts_are_found() {
 }
 
 #[test]
+fn one_long_document_does_not_fill_the_page() {
+    let section = "# Part\nThe queue drains at night.\n# Other\nNothing to see here.\n";
+    let wordy = "# Part\nThe queue drains at night, or at noon when that is quiet and traffic is low \
+        on every shard of each busy western cluster.\n";
+    let story = Story::new(&[
+        ("docs/long.md", &section.repeat(12)),
+        ("docs/short.md", wordy),
+        ("docs/other.md", "Lunch is at noon."),
+    ]);
+    let ids = story.ids("queue drains");
+    assert!(
+        ids[0].starts_with("docs/long.md") && ids.contains(&"docs/short.md:L1".into()),
+        "{ids:?}"
+    );
+}
+
+#[test]
 fn strict_judges_the_match_and_not_its_rank() {
     let story = Story::new(&[
         ("docs/a.md", "The cache is warmed at night."),
