@@ -5,7 +5,7 @@ use super::frames::{EVENT_BYTES, Frames, endless};
 use super::plan::Plan;
 use super::settings::Provider;
 use super::table::Dialect;
-use super::wire::Reply;
+use super::wire::{Format, Reply};
 use crate::host::{Body, Host, IoError, Request, read_body};
 use crate::text;
 use futures_util::StreamExt;
@@ -26,10 +26,19 @@ pub async fn ask(host: &Host, plan: &Plan<'_>, reply: &mut Reply) -> Result<(), 
     while let Some(chunk) = body.next().await {
         frames.push(&chunk.map_err(broken)?, &mut |event| take(event, reply))?;
         if reply.ended {
-            return Ok(());
+            break;
         }
     }
-    frames.finish(&mut |event| take(event, reply))
+    if !reply.ended {
+        frames.finish(&mut |event| take(event, reply))?;
+    }
+    // llama.cpp's Responses endpoint says `completed` even when the cap ended the reply.
+    if format == Format::Responses
+        && plan.cap().is_some_and(|cap| reply.usage.output_tokens == Some(cap))
+    {
+        reply.finish_with(Some("max_output_tokens"));
+    }
+    Ok(())
 }
 
 /// Sends JSON with the provider's credential, and gives the body of a success.

@@ -74,3 +74,17 @@ fn a_refusal_beside_a_normal_end_is_a_refusal() {
         assert!(error.message.contains("refused"), "{error}");
     }
 }
+
+#[test]
+fn a_completed_response_that_used_its_whole_cap_is_cut_off() {
+    let ask = |tokens: u32| {
+        let content = [json!({"type": "output_text", "text": "Paris, the City of"})];
+        let output = [json!({"type": "message", "content": content})];
+        let reply =
+            json!({"status": "completed", "output": output, "usage": {"output_tokens": tokens}});
+        let scene = Scene::with_fallback("openai", "OPENAI_MAX_TOKENS=5");
+        scene.replies([Script::json(200, &reply)]).think()
+    };
+    assert_eq!(ask(4).unwrap().text, "Paris, the City of");
+    assert!(ask(5).unwrap_err().message.contains("cut off"));
+}
