@@ -50,6 +50,22 @@ struct OldSession {
     validation_history: Vec<Value>,
 }
 
+impl OldSession {
+    /// The first of its times, all of which must be readable.
+    fn start(&self, redactor: &Redactor) -> Result<Option<Timestamp>> {
+        let history = self.validation_history.iter().filter_map(|entry| entry.get("timestamp"));
+        let mut start = None;
+        for given in [&self.timestamp].into_iter().chain(history).filter(|given| !given.is_null()) {
+            let read = time(given).ok_or_else(|| {
+                let given = text::brief(&redactor.clean(&given.to_string()), 40);
+                Error::invalid(format!("{given} is not a time like 2025-10-01T09:30:00Z"))
+            })?;
+            start.get_or_insert(read);
+        }
+        Ok(start)
+    }
+}
+
 pub async fn import(athena: &Athena, caller: &Caller, json: &str) -> Result<Imported> {
     let old: BTreeMap<String, &RawValue> = serde_json::from_str(json).map_err(|error| {
         let (line, column) = (error.line(), error.column());
@@ -82,9 +98,7 @@ async fn import_session(
 ) -> Result<()> {
     let mut session = athena.sessions.load(caller, id).await?;
     let known: BTreeSet<_> = session.events.iter().map(|event| event.id.clone()).collect();
-    let first_entry =
-        old.validation_history.first().and_then(|entry| time(entry.get("timestamp")?));
-    let mut at = time(&old.timestamp).or(first_entry).unwrap_or(athena.host.clock.now());
+    let mut at = old.start(&athena.redactor)?.unwrap_or(athena.host.clock.now());
     let problem =
         old.context.get("problem").and_then(Value::as_str).filter(|problem| !problem.is_empty());
     let title = problem.map(|problem| text::brief(&athena.redactor.clean(problem), 200));
@@ -131,7 +145,8 @@ fn exchange(redactor: &Redactor, mut entry: Value) -> Option<Exchange> {
     let subject = SUBJECTS.iter().find_map(|place| request.pointer(place)?.as_str());
     let confidence = entry
         .get("confidence")
-        .and_then(Value::as_f64)
+        // The old server stored whatever the model wrote.
+        .and_then(|given| given.as_f64().or_else(|| given.as_str()?.trim().parse().ok()))
         .filter(|percent| (0.0..=100.0).contains(percent));
     Some(Exchange {
         tool: text::brief(tool, 64),
@@ -163,12 +178,13 @@ fn outcome(response: &Value) -> String {
     format!("Imported, and not verified.{stance}{}", findings.take(5).collect::<String>())
 }
 
-/// JavaScript's `toISOString`: `2025-10-01T09:30:00.123Z`.
+/// JavaScript's `toISOString`, `2025-10-01T09:30:00.123Z`, or the same as other tools rewrite it.
 fn time(value: &Value) -> Option<Timestamp> {
-    let utc = value.as_str()?.strip_suffix('Z')?;
+    let text = value.as_str()?;
+    let utc = text.strip_suffix('Z').or(text.strip_suffix("+00:00"))?;
     let (whole, fraction) = utc.split_once('.').unwrap_or((utc, ""));
     let numbers: Vec<u16> =
-        whole.split(['-', 'T', ':']).map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        whole.split(['-', 'T', ' ', ':']).map(|part| part.parse().ok()).collect::<Option<_>>()?;
     let (year, rest) = numbers.split_first()?;
     let rest: Vec<u8> =
         rest.iter().map(|number| u8::try_from(*number).ok()).collect::<Option<_>>()?;
@@ -194,12 +210,25 @@ mod tests {
     }
 
     #[test]
+    fn a_session_with_a_time_that_cannot_be_read_is_named_and_not_redated() {
+        let world = World::default();
+        let athena = Athena::new(world.host.clone(), &env(&[])).unwrap();
+        let json = r#"{
+            "a": {"timestamp": "2025-01-02 03:04:05+00:00", "validationHistory": []},
+            "b": {"validationHistory": [{"tool": "t", "timestamp": "2025-13-01T00:00:00.éZ"}]}
+        }"#;
+        let imported = world.run(import(&athena, &athena.local_caller(), json)).unwrap();
+        assert_eq!((imported.sessions, imported.entries), (1, 0));
+        assert!(imported.skipped[0].starts_with("session `b`: \"2025-13-01"), "{imported:?}");
+    }
+
+    #[test]
     fn whatever_the_entries_are_a_second_import_adds_nothing() {
         for_seeds(|random| {
             let entries = [
                 r#"{"id":"a","tool":"t","timestamp":"2025-01-01T00:00:00Z"},"#,
                 r#"{"id":"a","tool":"t","request":[],"response":{"validation":{"criticalIssues":[1]}}},"#,
-                r#"{"id":"imported","tool":"t","timestamp":"2025-13-01T00:00:00.éZ"},"#,
+                r#"{"id":"imported","tool":"t","timestamp":null},"#,
                 r#"{"tool":"t","confidence":-1},"#,
                 "null,",
             ];
