@@ -5,8 +5,8 @@ import { folder, stdio } from "../../tests/support/athena.mjs";
 import { table } from "../measure.mjs";
 import { installPeer, PEER, startPeer } from "./peer.mjs";
 
-/** @type {{questions: [string, number[]][], unrelated: string[]}} */
-const { questions, unrelated } = JSON.parse(
+/** @type {Record<"tunedOn" | "heldOut", [string, number[]][]> & {unrelated: string[]}} */
+const { tunedOn, heldOut, unrelated } = JSON.parse(
   readFileSync(new URL("rfc-questions.json", import.meta.url), "utf8"),
 );
 
@@ -16,12 +16,17 @@ const { questions, unrelated } = JSON.parse(
  * @param {(question: string) => Promise<string[]>} search gives the hits' paths
  */
 async function row(name, search) {
-  const places = [];
-  for (const [question, right] of questions) {
-    const numbers = (await search(question)).map((path) => Number(/(\d{4})-[^/]*$/.exec(path)?.[1]));
-    places.push(numbers.findIndex((number) => right.includes(number)));
+  const cells = [name];
+  for (const questions of [tunedOn, heldOut]) {
+    const places = [];
+    for (const [question, right] of questions) {
+      const numbers = (await search(question)).map((path) => Number(/(\d{4})-[^/]*$/.exec(path)?.[1]));
+      places.push(numbers.findIndex((number) => right.includes(number)));
+    }
+    const found = places.filter((place) => place >= 0);
+    cells.push([1, 3, 10].map((most) => found.filter((place) => place < most).length).join(" / "));
   }
-  return [name, ...[1, 3, 10].map((most) => places.filter((place) => place >= 0 && place < most).length)];
+  return cells;
 }
 
 /** @param {string} checkout of rust-lang/rfcs */
@@ -54,15 +59,14 @@ export async function documents(checkout) {
   const python = installPeer();
   if (python) {
     const peer = await startPeer(python, root);
-    rows.push(await row(PEER, async (query) => (await peer.search(query))[1]));
+    rows.push(await row(PEER, async (query) => (await peer.search(query)).paths));
     await peer.close();
   }
   table(
     [
-      `${names.length} Rust RFCs, ${questions.length} model-labelled questions`,
-      "First",
-      "In three",
-      "In ten",
+      `${names.length} Rust RFCs: a right one first / in three / in ten`,
+      `${tunedOn.length} questions (tuned on)`,
+      `${heldOut.length} questions (held out)`,
     ],
     rows,
   );

@@ -60,7 +60,9 @@ async function score(conversation) {
   await server.initialize();
   const scores = [];
   for (const { question, evidence = [], category } of conversation.qa) {
-    const wanted = [...new Set(evidence.join(" ").match(/D\d+:\d+/g))].filter((id) => turns.has(id));
+    // One id is written `D30:05`.
+    const named = evidence.join(" ").replaceAll(":0", ":").match(/D\d+:\d+/g);
+    const wanted = [...new Set(named)].filter((id) => turns.has(id));
     if (category > 4 || wanted.length === 0) continue;
     const { results } = (await server.call("smart_search", { query: question, limit: 10 })).structuredContent;
     // A hit counts for one turn alone: the one on its last line.

@@ -20,6 +20,7 @@ export function installPeer() {
       "pip",
       "install",
       "--quiet",
+      "--disable-pip-version-check",
       "--no-deps",
       "--target",
       PACKAGES,
@@ -51,7 +52,7 @@ export async function startPeer(python, root) {
   return {
     /**
      * @param {string} query
-     * @returns {Promise<[milliseconds: number, paths: string[]]>}
+     * @returns {Promise<{wall: number, cpu: number, paths: string[]}>}
      */
     async search(query) {
       child.stdin.write(`${query}\n`);

@@ -1,6 +1,7 @@
 """athena-agent's search, in process, with its vector and web channels off.
 
-Reads one query a line, and answers each with `[milliseconds, hits]`. ATHENA_ROOT is the workspace.
+Reads one query a line, and answers each with `{wall, cpu, paths}`, in milliseconds.
+ATHENA_ROOT is the workspace.
 """
 
 import contextlib
@@ -24,12 +25,12 @@ from athena.tools import search  # noqa: E402
 search.collect_vectors = lambda *_args, **_options: []
 print("ready", flush=True)
 for line in sys.stdin:
-    started = time.perf_counter()
+    wall, cpu = time.perf_counter(), time.process_time()
     # It prints to stdout when it finds nothing.
     with contextlib.redirect_stdout(sys.stderr):
         found = search.run_search(
             line.strip(), limit=10, rerank=False, web=False, json_output=True, print_output=False
         )
-    elapsed = (time.perf_counter() - started) * 1000
-    hits = [hit.get("path") or hit["id"] for hit in (found or {}).get("results", [])]
-    print(json.dumps([elapsed, hits]), flush=True)
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    paths = [hit.get("path") or hit["id"] for hit in (found or {}).get("results", [])]
+    print(json.dumps({"wall": wall * 1000, "cpu": cpu * 1000, "paths": paths}), flush=True)

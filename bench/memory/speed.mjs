@@ -1,5 +1,5 @@
 // Search on 10,000 generated notes. Ours is timed through MCP on stdio, the peer inside its process.
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { folder, stdio } from "../../tests/support/athena.mjs";
 import { against, median, table, timed } from "../measure.mjs";
@@ -48,46 +48,87 @@ function workspace() {
   return { root: folder(files), queries, megabytes };
 }
 
+/** @typedef {{wall: number, cpu: number}} Cost in milliseconds */
+
+/**
+ * The processor time that all threads of a process have used. Only Linux tells.
+ * @param {number | undefined} pid
+ */
+function cpuTime(pid) {
+  if (!existsSync(`/proc/${pid}/schedstat`)) return Number.NaN;
+  /** @param {string} thread */
+  const used = (thread) => Number.parseFloat(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, "utf8"));
+  return readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => sum + used(thread) / 1e6, 0);
+}
+
+/**
+ * What each query costs a new server.
+ * @param {string} root
+ * @param {string[]} queries
+ * @param {string} word is written into a note at the end, and searched for
+ */
+async function ours(root, queries, word) {
+  const server = stdio({ cwd: root });
+  await server.initialize();
+  /** @type {(query: string) => Promise<Cost>} */
+  const search = async (query) => {
+    const before = cpuTime(server.child.pid);
+    const wall = await timed(async () => {
+      const { results } = (await server.call("smart_search", { query })).structuredContent;
+      if (results.length === 0) throw new Error(`Athena found nothing for ${query}`);
+    });
+    return { wall, cpu: cpuTime(server.child.pid) - before };
+  };
+  const costs = [];
+  for (const query of queries) costs.push(await search(query));
+  appendFileSync(join(root, ".context/memories/case_studies/note-7.md"), `\n${word}\n`);
+  costs.push(await search(word));
+  await server.close();
+  return costs;
+}
+
+/**
+ * @param {string} python
+ * @param {string} root
+ * @param {string[]} queries
+ */
+async function theirs(python, root, queries) {
+  const peer = await startPeer(python, root);
+  const costs = [];
+  for (const query of queries) {
+    const cost = await peer.search(query);
+    if (cost.paths.length === 0) throw new Error(`${PEER} found nothing for ${query}`);
+    costs.push(cost);
+  }
+  await peer.close();
+  return costs;
+}
+
 export async function speed() {
   const python = installPeer();
   const { root, queries, megabytes } = workspace();
-  /** @type {Record<"first" | "warm" | "edited" | "peerFirst" | "peerWarm", number[]>} */
-  const times = { first: [], warm: [], edited: [], peerFirst: [], peerWarm: [] };
+  /** @type {Record<"ours" | "theirs", Cost[][]>} */
+  const rounds = { ours: [], theirs: [] };
   for (let round = 0; round < ROUNDS; round++) {
     const asked = queries.slice(round * QUERIES, (round + 1) * QUERIES);
-    if (python) {
-      const peer = await startPeer(python, root);
-      for (const query of asked) {
-        const [milliseconds, hits] = await peer.search(query);
-        if (hits.length === 0) throw new Error(`${PEER} found nothing for ${query}`);
-        times[query === asked[0] ? "peerFirst" : "peerWarm"].push(milliseconds);
-      }
-      await peer.close();
-    }
-    const server = stdio({ cwd: root });
-    await server.initialize();
-    /** @param {string} query */
-    const search = (query) =>
-      timed(async () => {
-        const { results } = (await server.call("smart_search", { query })).structuredContent;
-        if (results.length === 0) throw new Error(`Athena found nothing for ${query}`);
-      });
-    for (const query of asked) times[query === asked[0] ? "first" : "warm"].push(await search(query));
-    appendFileSync(join(root, ".context/memories/case_studies/note-7.md"), `\nedit${round}\n`);
-    times.edited.push(await search(`edit${round}`));
-    await server.close();
+    if (python) rounds.theirs.push(await theirs(python, root, asked));
+    rounds.ours.push(await ours(root, asked, `edit${round}`));
   }
-  /** @type {(name: string, ours: number[], theirs: number[], target: number) => (string | number)[]} */
-  const row = (name, ours, theirs, target) =>
-    theirs.length
-      ? [name, median(ours), median(theirs), against(median(theirs) / median(ours), target, true)]
-      : [name, median(ours), "", ""];
+  /** @type {(name: string, start: number, end: number, target?: number) => (string | number)[]} */
+  const row = (name, start, end, target = 0) => {
+    const [[wall, cpu], [peerWall, peerCpu]] = [rounds.ours, rounds.theirs].map((side) => {
+      const costs = side.flatMap((round) => round.slice(start, end));
+      return [median(costs.map((cost) => cost.wall)), median(costs.map((cost) => cost.cpu))];
+    });
+    const peer = peerWall ? [peerWall, peerCpu, against(peerWall / wall, target, true)] : ["", "", ""];
+    return [name, wall, Number.isNaN(cpu) ? "" : cpu, ...peer];
+  };
   table(
-    [`${NOTES} notes, ${megabytes.toFixed(1)} MB`, "Athena, ms", `${PEER}, ms`, "Times as fast"],
+    [`${NOTES} notes, ${megabytes.toFixed(1)} MB`, "Athena, ms", "CPU", `${PEER}, ms`, "CPU", "Times as fast"],
     [
-      row("first search", times.first, times.peerFirst, 2),
-      row("warm search", times.warm, times.peerWarm, 10),
-      row("search that finds a fresh edit", times.edited, [], 0),
+      row("first search", 0, 1, 2),
+      row("warm search", 1, QUERIES, 10),
+      row("search that finds a fresh edit", QUERIES, QUERIES + 1),
     ],
   );
 }

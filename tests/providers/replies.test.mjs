@@ -21,6 +21,12 @@ const PATHS = {
   azure: "",
   vertex: "",
   openrouter: "/api/v1",
+  groq: "/openai/v1",
+  mistral: "/v1",
+  perplexity: "/v1",
+  xai: "/v1",
+  qwen: "/v1",
+  zai: "/v1",
   custom: "/v1",
 };
 const everyone = (url, paths = PATHS) =>
@@ -29,7 +35,7 @@ const everyone = (url, paths = PATHS) =>
     ...Object.entries(paths).map(([provider, path]) => choosing(provider, url + path)),
   );
 
-test("aimock's streams are read in every format", async (t) => {
+test("aimock's streams are read for every provider", async (t) => {
   const athena = stdio({ env: everyone(aimock.url) });
   t.after(() => athena.close());
   await athena.initialize();

@@ -49,7 +49,7 @@ for name, tensor in deserialize((source / "model.safetensors").read_bytes()):
         # llama.cpp rotates neighbouring pairs, where Transformers rotates the halves of a head.
         values = values.reshape(count, 2, -1, values.shape[1]).swapaxes(1, 2).reshape(values.shape)
     name = names.get_name(name, try_suffixes=[".weight"])
-    writer.add_tensor(name, values if values.ndim == 1 else values.astype(np.float16))
+    writer.add_tensor(name, values)
 
 writer.write_header_to_file()
 writer.write_kv_data_to_file()
