@@ -68,6 +68,7 @@ impl Postings {
         self.0.get(term as usize).map_or(&[], |places| &places.list)
     }
 
+    #[inline]
     fn add(&mut self, terms: &[Term], place: u32, weight: f32) {
         for &term in terms {
             if self.0.len() <= term as usize {

@@ -16,6 +16,7 @@ const LONGEST_WORD: usize = 64;
 
 /// Runs of letters, digits and `_`, with their offsets. For speed, anything beyond ASCII counts as a
 /// letter here, and `terms` looks closer.
+#[inline]
 pub fn runs(text: &str) -> impl Iterator<Item = (usize, &str)> {
     const IN_RUN: [bool; 256] = {
         let mut table = [true; 256];

@@ -52,9 +52,9 @@ test("Triple-Lock counts only a check that a model really answered", async (t) =
   const server = await serve(t, folder(), mock.env);
   assert.equal(await governance(server, "think", { prompt: PLAN }), missing);
   mock.answer = approval;
-  assert.equal(await governance(server, "think", { prompt: PLAN }), "COMPLIANT");
   assert.equal(await governance(server, "thinking_validation", { thinking: PLAN }), "COMPLIANT");
   assert.equal(await governance(server, "health_check", {}), missing);
+  assert.equal(await governance(server, "think", { prompt: PLAN }), "COMPLIANT");
 });
 
 test("commands in a shell share their Triple-Lock steps", async (t) => {
@@ -63,7 +63,7 @@ test("commands in a shell share their Triple-Lock steps", async (t) => {
   const options = { cwd: folder(), env: { ...mock.env, ATHENA_HOME: folder() } };
   const save = async () => (await cli(["call", "quicksave", '{"summary":"a"}'], options)).stdout;
   await cli(["call", "smart_search", '{"query":"a"}'], options);
-  await cli(["think", PLAN], options);
+  await cli(["review", "--plan", PLAN], options);
   assert.match(await save(), /COMPLIANT/);
   assert.match(await save(), /Missing: Semantic Search, Web Research/);
 });

@@ -16,7 +16,8 @@ const CODE = `export function total(prices) {
 `;
 const root = folder({ "cart.js": CODE, "long.js": CODE.repeat(200) });
 
-async function startModel() {
+/** Serves the model until the test ends, and gives its address. */
+async function startModel(t, sampling) {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address();
@@ -29,27 +30,22 @@ async function startModel() {
     parallel: 1,
     seed: 1,
     "ctx-size": 4096,
-    // Left alone, the model repeats itself until any cap.
-    "repeat-penalty": 1.3,
-    "repeat-last-n": 256,
     // The portable build is several times slower with half-precision numbers.
     "cache-type-k": "f32",
     "cache-type-v": "f32",
     "flash-attn": "off",
+    ...sampling,
   };
   const flags = Object.entries(options).flatMap(([name, value]) => [`--${name}`, String(value)]);
   const server = spawn(program, flags, { stdio: "ignore" });
-  server.unref();
-  process.on("exit", () => server.kill());
+  t.after(() => server.kill());
   const url = `http://127.0.0.1:${port}`;
   await until(async () => (await fetch(`${url}/health`).catch(() => ({}))).ok, 60_000);
   return `${url}/v1`;
 }
 
-const url = await startModel();
-
 /** One call by a new server, with `provider` pointed at the model. */
-async function call(t, provider, settings, tool, args) {
+async function call(t, url, provider, settings, tool, args) {
   const x = provider.toUpperCase();
   const env = {
     [`${x}_BASE_URL`]: url,
@@ -66,8 +62,8 @@ async function call(t, provider, settings, tool, args) {
   return result;
 }
 
-const review = (t, provider, settings, file = "cart.js") =>
-  call(t, provider, settings, "thinking_validation", {
+const review = (t, url, settings, file = "cart.js") =>
+  call(t, url, "custom", settings, "thinking_validation", {
     thinking: "Ship total() as it is. List its bugs.",
     projectContext: { analysisTargets: [{ file }] },
   });
@@ -78,30 +74,26 @@ function assertNoVerdict(result, why) {
   assert.equal(result.structuredContent, undefined);
 }
 
-for (const [format, provider] of [
-  ["Chat Completions", "custom"],
-  ["Responses", "openai"],
-  ["Messages", "anthropic"],
-]) {
-  test(`${format}: a whole answer is read, and one that is cut off is an error`, async (t) => {
+test("in each format, a whole answer is read, and one that is cut off is an error", async (t) => {
+  const url = await startModel(t);
+  for (const provider of ["custom", "openai", "anthropic"]) {
     const ask = (prompt, LLM_MAX_TOKENS) =>
-      call(t, provider, { LLM_MAX_TOKENS, LLM_TEMPERATURE: "0" }, "think", { prompt });
+      call(t, url, provider, { LLM_MAX_TOKENS, LLM_TEMPERATURE: "0" }, "think", { prompt });
     const { answer, usage } = (await ask("What is the capital of France?", "200")).structuredContent;
     assert.match(answer, /Paris/);
     assert.ok(usage.inputTokens > 0 && usage.outputTokens > 0);
     assertNoVerdict(await ask("Tell a long story about Paris.", "5"), /cut off/);
-  });
-}
-
-test("a review that is cut off gives no verdict", async (t) => {
-  assertNoVerdict(await review(t, "custom", { LLM_MAX_TOKENS: "12" }), /cut off.*Raise LLM_MAX_TOKENS/);
+  }
 });
 
-test("a finding is verified only if its quote is in the file", async (t) => {
+test("a review is an error, or its findings are verified only if their quotes are real", async (t) => {
+  // Left alone, the model repeats one finding until any cap.
+  const url = await startModel(t, { "repeat-penalty": 1.3, "repeat-last-n": 256 });
+  assertNoVerdict(await review(t, url, { LLM_MAX_TOKENS: "12" }), /cut off.*Raise LLM_MAX_TOKENS/);
   const squeezed = (text) => text.replace(/\s/g, "");
   let findings = 0;
-  for (const LLM_TEMPERATURE of ["0", "0.1", "0.2", "0.5"]) {
-    const result = await review(t, "custom", { LLM_MAX_TOKENS: "500", LLM_TEMPERATURE });
+  for (const LLM_TEMPERATURE of ["0.1", "0", "0.2", "0.5"]) {
+    const result = await review(t, url, { LLM_MAX_TOKENS: "400", LLM_TEMPERATURE });
     if (result.isError) {
       assertNoVerdict(result, /cut off|unreadable/);
       continue;
@@ -118,5 +110,5 @@ test("a finding is verified only if its quote is in the file", async (t) => {
 });
 
 test("a prompt that is too long for the model is an error", async (t) => {
-  assertNoVerdict(await review(t, "custom", {}, "long.js"), /HTTP 400.*context/);
+  assertNoVerdict(await review(t, await startModel(t), {}, "long.js"), /HTTP 400.*context/);
 });
