@@ -12,7 +12,9 @@ import { choosing, KEY, listen, recorder } from "./support.mjs";
 
 const answer = (_, response) =>
   response.end('{"choices":[{"message":{"content":"Through."},"finish_reason":"stop"}]}');
-const think = (url, env) => cli(["think", "Why?"], { env: { ...choosing("custom", url), ...env } });
+// The timeout turns a tunnel that hangs into a failure.
+const think = (url, env) =>
+  cli(["think", "Why?"], { env: { ...choosing("custom", url), ATHENA_TIMEOUT_MS: "20000", ...env } });
 
 const keys = folder();
 const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out ca.pem";
