@@ -61,7 +61,10 @@ async function score(conversation) {
   const scores = [];
   for (const { question, evidence = [], category } of conversation.qa) {
     // One id is written `D30:05`.
-    const named = evidence.join(" ").replaceAll(":0", ":").match(/D\d+:\d+/g);
+    const named = evidence
+      .join(" ")
+      .replaceAll(":0", ":")
+      .match(/D\d+:\d+/g);
     const wanted = [...new Set(named)].filter((id) => turns.has(id));
     if (category > 4 || wanted.length === 0) continue;
     const { results } = (await server.call("smart_search", { query: question, limit: 10 })).structuredContent;

@@ -124,7 +124,14 @@ export async function speed() {
     return [name, wall, Number.isNaN(cpu) ? "" : cpu, ...peer];
   };
   table(
-    [`${NOTES} notes, ${megabytes.toFixed(1)} MB`, "Athena, ms", "CPU", `${PEER}, ms`, "CPU", "Times as fast"],
+    [
+      `${NOTES} notes, ${megabytes.toFixed(1)} MB`,
+      "Athena, ms",
+      "CPU",
+      `${PEER}, ms`,
+      "CPU",
+      "Times as fast",
+    ],
     [
       row("first search", 0, 1, 2),
       row("warm search", 1, QUERIES, 10),

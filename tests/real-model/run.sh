@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs reviews against a real, tiny model behind llama.cpp. It is no part of `./dev test`:
-# it takes minutes, and its first run installs llama.cpp and the model into target/real-model.
+# its first run installs llama.cpp and the model into target/real-model.
 source "$(dirname "$0")/../../scripts/common.sh"
 
 here=$ROOT/tests/real-model
