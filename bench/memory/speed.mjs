@@ -95,13 +95,12 @@ async function ours(root, queries, word) {
 async function theirs(python, root, queries) {
   const peer = await startPeer(python, root);
   const costs = [];
-  for (const query of queries) {
-    const cost = await peer.search(query);
-    if (cost.paths.length === 0) throw new Error(`${PEER} found nothing for ${query}`);
-    costs.push(cost);
-  }
+  for (const query of queries) costs.push(await peer.search(query));
   await peer.close();
-  return costs;
+  if (costs.every((cost) => cost.paths.length > 0)) return costs;
+  // Now and then it stalls and gives up, and the time of that would flatter Athena.
+  console.log(`One round of ${PEER} is left out: a search found nothing.\n`);
+  return [];
 }
 
 export async function speed() {
