@@ -55,5 +55,6 @@ fn start() -> Result<Rc<Athena>> {
         // An empty list would allow any folder, and so the home.
         config.allowed_dirs = if projects.is_empty() { vec![WORKING_DIR.into()] } else { projects };
     }
+    athena.memory.share_steps_between_commands();
     Ok(athena)
 }

@@ -3,9 +3,19 @@
 const { host, loadCore } = require("../node/host.js");
 const { terminal, exit } = require("../node/terminal.js");
 
+// The work is in wasm. Optimising the little JavaScript costs memory, and a compilation that is
+// still running can hang Node's exit (nodejs/node#54918). Modules load faster before any flag is set.
+require("node:net");
+const { setFlagsFromString } = require("node:v8");
+setFlagsFromString("--no-turbofan --no-maglev --no-concurrent-sparkplug");
+
 const listener = {
   /** @type {typeof import("../node/listener.js").listen} */
-  listen: (...args) => require("../node/listener.js").listen(...args),
+  listen(...args) {
+    // Node's HTTP server is mostly JavaScript.
+    setFlagsFromString("--turbofan");
+    return require("../node/listener.js").listen(...args);
+  },
 };
 
 loadCore()

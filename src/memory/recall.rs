@@ -61,6 +61,8 @@ pub fn recall(
         CANDIDATES.max(limit),
     );
 
+    // Among thousands of passages, some share words with any plan.
+    let bar = 1.0 + 0.15 * (index.live_slots as f32 / 200.0).log10().clamp(0.0, 2.0);
     let mut decisions: Vec<(Decision, f32)> = Vec::new();
     for (slot, _) in candidates {
         let Some((indexed, passage)) = index.passage(slot) else { continue };
@@ -68,7 +70,7 @@ pub fn recall(
         let Some(wording) = wordings.get((slot - indexed.slots.start) as usize) else { continue };
         let wording = wording.get_or_init(|| Wording::of(index, indexed, passage));
         let bearing = wording.bearing(index, &query, runs.len());
-        if bearing < 1.0 {
+        if bearing < bar {
             continue;
         }
         let cited = ruling(indexed).unwrap_or_else(|| passage.clone());

@@ -1,7 +1,6 @@
 //! Triple-Lock: search memory, have the idea checked, then save. It only ever advises.
 
 use super::Memory;
-use crate::code::walk::below;
 use crate::host::Host;
 use crate::policy::Caller;
 use rustc_hash::FxHashMap;
@@ -48,9 +47,10 @@ impl TripleLock {
     }
 
     /// The files that mark a search and a check, where commands share their steps.
-    fn marks(&self) -> Option<[String; 2]> {
+    fn marks(&self, caller: &Caller) -> Option<[String; 2]> {
         let home = self.home.as_ref().filter(|_| self.is_shared.get())?;
-        Some(["triple-lock/searched", "triple-lock/checked"].map(|name| below(home, name)))
+        let owner = caller.name.as_deref().map_or("local".into(), super::workspace::digest);
+        Some(["searched", "checked"].map(|step| format!("{home}/triple-lock/{owner}-{step}")))
     }
 
     pub async fn note(&self, caller: &Caller, taken: Steps) {
@@ -61,7 +61,7 @@ impl TripleLock {
             }
         };
         noted(self.by_caller.borrow_mut().entry(caller.name.clone()).or_default());
-        if let (Some([searched, checked]), Some(disk)) = (self.marks(), &self.host.disk) {
+        if let (Some([searched, checked]), Some(disk)) = (self.marks(caller), &self.host.disk) {
             // Advice that cannot be recorded must not fail the call that earned it.
             let _ =
                 disk.append(if taken.searched { &searched } else { &checked }, b".", true).await;
@@ -69,7 +69,7 @@ impl TripleLock {
     }
 
     pub async fn steps(&self, caller: &Caller) -> Steps {
-        let (Some(marks), Some(files)) = (self.marks(), &self.host.files) else {
+        let (Some(marks), Some(files)) = (self.marks(caller), &self.host.files) else {
             return self.by_caller.borrow().get(&caller.name).copied().unwrap_or_default();
         };
         let since = self.host.clock.now().0 as f64 - SHARED_MILLISECONDS;
@@ -83,7 +83,7 @@ impl TripleLock {
     pub async fn take(&self, caller: &Caller) -> Steps {
         let steps = self.steps(caller).await;
         self.by_caller.borrow_mut().remove(&caller.name);
-        if let (Some(marks), Some(disk)) = (self.marks(), &self.host.disk) {
+        if let (Some(marks), Some(disk)) = (self.marks(caller), &self.host.disk) {
             for mark in marks {
                 // It is usually not there.
                 let _ = disk.remove(&mark).await;
@@ -99,7 +99,7 @@ impl Memory {
         self.triple_lock.note(caller, Steps { checked: true, ..Steps::default() }).await;
     }
 
-    /// For a process that runs one command: its steps count for the user's next commands.
+    /// For a process or instance that serves one call: its steps count for the caller's next ones.
     pub fn share_steps_between_commands(&self) {
         self.triple_lock.is_shared.set(true);
     }

@@ -143,6 +143,7 @@ mod tests {
             (r#"{"goAhead":true,"confidence":80,"issues":["x"]}"#, "criticalIssues is required"),
             (r#"{"goAhead":"no","confidence":80,"criticalIssues":[]}"#, "validation.goAhead"),
             (r#"{"goAhead":true,"confidence":900,"criticalIssues":[]}"#, "900 is not a percentage"),
+            (r#"{"goAhead":true,"confidence":0,"criticalIssues":[]}"#, "confidence of 0"),
             (r#"{"needs":["a.ts"]}"#, "is required"),
             (&format!("{GOOD} {}", GOOD.replace("true", "false")), "disagree"),
         ] {

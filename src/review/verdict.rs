@@ -28,6 +28,9 @@ pub fn read<V: Verdict + DeserializeOwned>(reply: Value) -> Result<Box<dyn Verdi
         Some(percent @ 101..) => {
             Err(Error::invalid(format!("{percent} is not a percentage from 0 to 100")))
         }
+        Some(0) if verdict.caution() == 0 => {
+            Err(Error::invalid("it approves with a confidence of 0, which is no verdict"))
+        }
         _ => Ok(Box::new(verdict)),
     }
 }

@@ -97,7 +97,6 @@ test("a browser bundle reviews with the host's own files and fetch, and can be c
     clearTimeout,
     queueMicrotask,
     Uint8Array,
-    Promise,
   });
   const { createAthena } = runInContext(`${outputFiles[0].text}; library`, page);
   const wasm = (name) => readFileSync(join(installed, "pkg/wasm", name));

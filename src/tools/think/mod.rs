@@ -154,6 +154,7 @@ async fn think(athena: Rc<Athena>, args: ThinkArgs, effort: Effort, call: Call) 
         effort: args.effort,
     };
     let answer = athena.models.ask(question, &call.progress).await?;
+    athena.memory.note_outside_check(&call.caller).await;
     let counted = |count: usize| u32::try_from(count).ok().filter(|count| *count > 0);
     Ok(Thought {
         status: Status::Reviewed,
