@@ -1,7 +1,7 @@
 // The Workers runtime's capabilities. It has no files, disk or processes.
 
 /**
- * @param {Request | Response} message
+ * @param {Request} message
  * @returns {import("../pkg/host.d.ts").Source<Uint8Array>}
  */
 export function chunksOf(message) {
@@ -16,20 +16,42 @@ export function chunksOf(message) {
   };
 }
 
+/** A hundred events or so. Waking for each one would cost a review several times the CPU. */
+const BATCH_BYTES = 16 * 1024;
+
+/**
+ * @param {Response} reply
+ * @returns {import("../pkg/host.d.ts").Source<Uint8Array>["next"]}
+ */
+function batchesOf(reply) {
+  /** @typedef {(least: number, into: Uint8Array) => Promise<{value?: Uint8Array}>} ReadAtLeast */
+  const reader = /** @type {{readAtLeast: ReadAtLeast} | undefined} */ (
+    /** @type {unknown} */ (reply.body?.getReader({ mode: "byob" }))
+  );
+  // The core copies each batch before it asks for the next.
+  let buffer = new Uint8Array(4 * BATCH_BYTES).buffer;
+  return async () => {
+    const batch = (await reader?.readAtLeast(BATCH_BYTES, new Uint8Array(buffer)))?.value;
+    if (!batch?.length) return null;
+    buffer = /** @type {ArrayBuffer} */ (batch.buffer);
+    return batch;
+  };
+}
+
 /** @type {import("../pkg/host.d.ts").Http["send"]} */
 function send(method, url, headers, bytes) {
   const controller = new AbortController();
   const body = bytes.length ? bytes.slice() : null;
   const { signal } = controller;
   const response = fetch(url, { method, headers: JSON.parse(headers), body, redirect: "manual", signal });
-  /** @type {import("../pkg/host.d.ts").Source<Uint8Array> | undefined} */
-  let chunks;
+  /** @type {ReturnType<typeof batchesOf> | undefined} */
+  let nextBatch;
   /** @param {Response} reply */
   const head = (reply) => {
-    chunks = chunksOf(reply);
+    nextBatch = batchesOf(reply);
     return JSON.stringify([reply.status, [...reply.headers]]);
   };
-  return { next: () => (chunks ? chunks.next() : response.then(head)), close: () => controller.abort() };
+  return { next: () => (nextBatch ? nextBatch() : response.then(head)), close: () => controller.abort() };
 }
 
 /** @type {import("../pkg/host.d.ts").Host} */

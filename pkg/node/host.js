@@ -1,8 +1,16 @@
 // Node's capabilities. Whatever a start does not need is required when first used.
 const path = require("node:path");
 const { disk, files, read } = require("./files.js");
-const { timers } = require("./timers.js");
 const { loadWasm } = require("./wasm.js");
+
+/** @type {import("../host.d.ts").Timers} */
+const timers = {
+  start: (milliseconds, fire) => (milliseconds ? setTimeout(fire, milliseconds) : setImmediate(fire)),
+  stop(timer) {
+    if ("refresh" in /** @type {object} */ (timer)) clearTimeout(/** @type {NodeJS.Timeout} */ (timer));
+    else clearImmediate(/** @type {NodeJS.Immediate} */ (timer));
+  },
+};
 
 /** @type {import("../host.d.ts").Sockets | undefined} */
 let sockets;

@@ -7,6 +7,8 @@ const FLAGS = [["--wasm-lazy-validation", "--no-wasm-lazy-validation"]];
 // V8 before 12 optimises whatever runs a few hundred times, which costs more memory than it gains.
 if (process.versions.v8.startsWith("11.")) {
   FLAGS.push(["--wasm-tiering-budget=100000000", "--wasm-tiering-budget=1800000"]);
+  // It also hashes every module, in the hope of meeting it again.
+  FLAGS.push(["--no-wasm-native-module-cache-enabled", "--wasm-native-module-cache-enabled"]);
 }
 
 /**
