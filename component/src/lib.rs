@@ -7,6 +7,11 @@ mod mcp;
 mod tools;
 mod wasi;
 
+/// Quicker and smaller than the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 struct Component;
 
 #[expect(unsafe_code, reason = "generated bindings")]

@@ -9,7 +9,7 @@ use super::wire::{Format, Reply};
 use crate::host::{Body, Host, IoError, Request, read_body};
 use crate::text;
 use futures_util::StreamExt;
-use serde_json::Value;
+use serde_json_borrow::Value;
 
 const ERROR_BYTES: usize = 256 * 1024;
 
@@ -71,7 +71,7 @@ pub async fn send(host: &Host, dialect: Dialect, request: Request) -> Result<Bod
     Err(Fault::of_response(dialect, response.status, &response.headers, &body, now))
 }
 
-pub async fn read_json(body: Body) -> Result<Value, Fault> {
+pub async fn read_json(body: Body) -> Result<serde_json::Value, Fault> {
     let bytes = read_body(body, EVENT_BYTES).await.map_err(broken)?;
     serde_json::from_slice(&bytes.ok_or_else(|| endless(EVENT_BYTES))?)
         .map_err(|error| Fault::new(Kind::Setup, format!("the reply is not JSON: {error}")))

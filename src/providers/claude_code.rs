@@ -9,7 +9,7 @@ use super::wire::{Reply, messages};
 use crate::config::{Reader, absolute_path};
 use crate::host::{Command, FileKind, Host, Output};
 use crate::{paths, text};
-use serde_json::Value;
+use serde_json_borrow::Value;
 use std::cell::OnceCell;
 
 pub const NOT_FOUND: &str =
@@ -109,7 +109,8 @@ fn command(host: &Host, path: &str, plan: &Plan) -> Command {
 fn read(output: &Output, reply: &mut Reply) -> Result<(), Fault> {
     let lines = output.stdout.rsplit(|byte| *byte == b'\n');
     let mut events = lines.filter_map(|line| serde_json::from_slice::<Value>(line).ok());
-    let is_result = |event: &Value| event.at("type") == "result" || !event.at("result").is_null();
+    let is_result =
+        |event: &Value| event.text("type") == Some("result") || !event.at("result").is_null();
     let Some(result) = events.find(is_result) else {
         let said = text::decode(&output.stderr).text;
         let kind = if said.contains("unknown option") { Kind::Rejected } else { Kind::Setup };
@@ -120,7 +121,7 @@ fn read(output: &Output, reply: &mut Reply) -> Result<(), Fault> {
         ));
     };
     let failed = result.text("subtype").filter(|subtype| *subtype != "success");
-    if result.at("is_error") == true || failed.is_some() || output.status != 0 {
+    if result.at("is_error").as_bool() == Some(true) || failed.is_some() || output.status != 0 {
         let said = result.text("result").or(result.text("errors.0")).or(failed).unwrap_or_default();
         let kind = match result.count("api_error_status") {
             Some(401 | 403) => Kind::Auth,

@@ -11,7 +11,7 @@ use crate::config::Reader;
 use crate::host::within;
 use crate::policy::Redacted;
 use crate::{Error, Result};
-use serde_json::Value;
+use serde_json_borrow::Value;
 use std::time::Duration;
 
 const VARIABLE: &str = "ATHENA_EMBEDDING_MODEL";
@@ -81,7 +81,7 @@ impl Models {
         let mut path = String::new();
         let body = json::object(0, |body| path = encode(dialect, model, &texts, body));
         let reply = read_json(post(&self.host, provider, model, &path, body).await?).await?;
-        decode(&reply).filter(|vectors| vectors.len() == texts.len()).ok_or_else(|| {
+        decode(&(&reply).into()).filter(|vectors| vectors.len() == texts.len()).ok_or_else(|| {
             Fault::new(Kind::Unusable, "the reply does not hold one vector for each text")
         })
     }

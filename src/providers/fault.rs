@@ -3,7 +3,7 @@
 use super::json::Lookup;
 use super::table::Dialect;
 use crate::host::{Headers, IoError, IoErrorKind, Timestamp};
-use serde_json::Value;
+use serde_json_borrow::Value;
 use std::time::{Duration, UNIX_EPOCH};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +64,7 @@ impl Fault {
         now: Timestamp,
     ) -> Self {
         let json: Value = serde_json::from_str(body).unwrap_or_default();
-        let json = json.get(0).unwrap_or(&json);
+        let json = json.as_array().and_then(<[_]>::first).unwrap_or(&json);
         let said = match description(json) {
             _ if (300..400).contains(&status) => "a redirect, which is never followed".to_owned(),
             Some(said) => said,
@@ -131,7 +131,7 @@ fn classify(dialect: Dialect, status: u16, json: &Value, marks: &str) -> Kind {
     let is_spent = says(&spent)
         // Qwen uses this code for its rate limit.
         || (says(&["insufficient_quota"]) && dialect != Dialect::Qwen)
-        || (dialect == Dialect::Zai && (code == "1113" || code == 1113));
+        || (dialect == Dialect::Zai && (code.as_str() == Some("1113") || code.as_u64() == Some(1113)));
     match status {
         _ if is_spent || status == 402 => Kind::Quota,
         401 | 403 => Kind::Auth,

@@ -4,7 +4,8 @@
 
 use super::fault::{Fault, Kind};
 use crate::limits::MIB;
-use serde_json::{Value, json};
+use serde_json::json;
+use serde_json_borrow::Value;
 use sse_core::{SseDecoder, SseEvent};
 use std::num::NonZeroUsize;
 
@@ -62,7 +63,7 @@ impl Frames {
                 held.extend(chunk);
                 let mut rest = held.as_slice();
                 while let Some(event) = aws_event(&mut rest)? {
-                    sink(Some(&event))?;
+                    sink(Some(&Value::from(&event)))?;
                 }
                 held.drain(..held.len() - rest.len());
             }
@@ -103,7 +104,7 @@ fn sse_events(decoder: &mut SseDecoder, mut chunk: &[u8], sink: Sink) -> Result<
             data => match (serde_json::from_str(data), message.event.as_ref()) {
                 (Ok(event), _) => sink(Some(&event))?,
                 (Err(error), "message") => return Err(garbled(error)),
-                (Err(_), "error") => sink(Some(&json!({"error": data})))?,
+                (Err(_), "error") => sink(Some(&Value::from(&json!({"error": data}))))?,
                 // A gateway's own keep-alive.
                 (Err(_), _) => {}
             },
@@ -113,7 +114,7 @@ fn sse_events(decoder: &mut SseDecoder, mut chunk: &[u8], sink: Sink) -> Result<
 }
 
 /// Takes one whole frame off `bytes`, as `{EVENT_TYPE: payload}` or `{"error": …}`.
-fn aws_event(bytes: &mut &[u8]) -> Result<Option<Value>, Fault> {
+fn aws_event(bytes: &mut &[u8]) -> Result<Option<serde_json::Value>, Fault> {
     let damaged = || Fault::new(Kind::Transient, "the reply's event stream is damaged");
     let word = |at: usize| Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?));
     let (Some(length), Some(header_bytes)) = (word(0), word(4)) else { return Ok(None) };
@@ -124,7 +125,7 @@ fn aws_event(bytes: &mut &[u8]) -> Result<Option<Value>, Fault> {
         .and_then(|content| content.split_at_checked(header_bytes as usize))
         .ok_or_else(damaged)?;
     *bytes = rest;
-    let payload: Result<Value, _> = serde_json::from_slice(payload);
+    let payload: Result<serde_json::Value, _> = serde_json::from_slice(payload);
     Ok(Some(match aws_header(headers, ":event-type") {
         Some(name) => json!({ name: payload.map_err(garbled)? }),
         None => {

@@ -1,7 +1,7 @@
 //! Writes requests straight to bytes, so that a prompt is copied once, and reads replies by path.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json_borrow::Value;
 
 /// The inside of a JSON object or list.
 pub struct Writer(Vec<u8>);
@@ -89,8 +89,29 @@ impl Writer {
 }
 
 /// Reads by a path such as `choices.0.delta`. Whatever is absent or of another type is nothing.
-pub trait Lookup {
-    fn at(&self, path: &str) -> &Value;
+/// The values borrow their text, since a reply has an event for every token.
+pub trait Lookup: Sized {
+    fn at(&self, path: &str) -> &Self;
+    fn text(&self, path: &str) -> Option<&str>;
+    fn count(&self, path: &str) -> Option<u32>;
+    fn items(&self, path: &str) -> &[Self];
+
+    /// The first of `paths` that is present.
+    fn either(&self, paths: [&str; 2]) -> &Self;
+}
+
+impl Lookup for Value<'_> {
+    fn at(&self, path: &str) -> &Self {
+        let mut steps = path.as_bytes().split(|byte| *byte == b'.');
+        let found = steps.try_fold(self, |value, step| match value {
+            Value::Object(fields) => {
+                fields.iter().find(|(key, _)| key.as_bytes() == step).map(|(_, value)| value)
+            }
+            Value::Array(items) => items.get(str::from_utf8(step).ok()?.parse::<usize>().ok()?),
+            _ => None,
+        });
+        found.unwrap_or(&Value::Null)
+    }
 
     fn text(&self, path: &str) -> Option<&str> {
         self.at(path).as_str().filter(|text| !text.is_empty())
@@ -100,25 +121,11 @@ pub trait Lookup {
         self.at(path).as_u64()?.try_into().ok()
     }
 
-    fn items(&self, path: &str) -> &[Value] {
-        self.at(path).as_array().map_or(&[], Vec::as_slice)
+    fn items(&self, path: &str) -> &[Self] {
+        self.at(path).as_array().unwrap_or_default()
     }
 
-    /// The first of `paths` that is present.
-    fn either(&self, paths: [&str; 2]) -> &Value {
-        let [first, second] = paths;
-        if self.at(first).is_null() { self.at(second) } else { self.at(first) }
-    }
-}
-
-impl Lookup for Value {
-    fn at(&self, path: &str) -> &Value {
-        let found = path.split('.').try_fold(self, |value, step| match value {
-            // Comparing a few short keys is quicker than hashing one.
-            Value::Object(fields) => fields.iter().find(|(key, _)| *key == step).map(|(_, v)| v),
-            Value::Array(items) => items.get(step.parse::<usize>().ok()?),
-            _ => None,
-        });
-        found.unwrap_or(&Value::Null)
+    fn either(&self, [first, second]: [&str; 2]) -> &Self {
+        Some(self.at(first)).filter(|value| !value.is_null()).unwrap_or_else(|| self.at(second))
     }
 }

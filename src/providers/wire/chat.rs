@@ -6,7 +6,7 @@ use crate::providers::params::Param;
 use crate::providers::plan::Plan;
 use crate::providers::table::Dialect;
 use crate::providers::{Effort, ReplySchema, Usage};
-use serde_json::Value;
+use serde_json_borrow::Value;
 
 pub fn encode(plan: &Plan, body: &mut Writer) -> String {
     let routed = plan.dialect == Dialect::OpenRouter;
@@ -82,7 +82,7 @@ pub fn decode(event: &Value, reply: &mut Reply) {
     let message = choice.either(["delta", "message"]);
     reply.add(message.text("content"));
     for part in message.items("content") {
-        reply.add(part.text("text").filter(|_| part.at("type") == "text"));
+        reply.add(part.text("text").filter(|_| part.text("type") == Some("text")));
         reply.add_reasoning(part.text("thinking.0.text"));
     }
     reply.add_reasoning(message.either(["reasoning", "reasoning_content"]).as_str());

@@ -5,7 +5,7 @@ use crate::providers::json::{Lookup, Writer};
 use crate::providers::params::Param;
 use crate::providers::plan::Plan;
 use crate::providers::{Effort, Usage};
-use serde_json::Value;
+use serde_json_borrow::Value;
 
 pub fn encode(plan: &Plan, body: &mut Writer) -> String {
     let is_claude = plan.family.is("claude");

@@ -6,7 +6,7 @@ use crate::providers::json::{Lookup, Writer};
 use crate::providers::params::Param;
 use crate::providers::plan::Plan;
 use crate::providers::table::Dialect;
-use serde_json::Value;
+use serde_json_borrow::Value;
 
 pub fn encode(plan: &Plan, body: &mut Writer) -> String {
     body.object("systemInstruction", |system| _ = system.text_part("parts", &plan.system()))
@@ -40,7 +40,7 @@ fn generation_config(plan: &Plan, config: &mut Writer) {
 
 pub fn decode(event: &Value, reply: &mut Reply) {
     for part in event.items("candidates.0.content.parts") {
-        if part.at("thought") == true {
+        if part.at("thought").as_bool() == Some(true) {
             reply.add_reasoning(part.text("text"));
         } else {
             reply.add(part.text("text"));

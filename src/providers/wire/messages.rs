@@ -6,7 +6,7 @@ use crate::providers::params::Param;
 use crate::providers::plan::Plan;
 use crate::providers::table::Dialect;
 use crate::providers::{Effort, Usage};
-use serde_json::Value;
+use serde_json_borrow::Value;
 
 /// The version that gateways know too. Later ones take a bearer token and no temperature.
 pub const FIRST_VERSION: &str = "2023-06-01";
@@ -85,7 +85,7 @@ pub fn decode(event: &Value, reply: &mut Reply) {
     reply.name_model(message.text("model"));
     reply.finish_with(message.either(["stop_reason", "delta.stop_reason"]).as_str());
     add_usage(message.at("usage"), &mut reply.usage);
-    reply.ended |= event.at("type") == "message_stop";
+    reply.ended |= event.text("type") == Some("message_stop");
 }
 
 /// Later events repeat only some counts. `input_tokens` leaves out whatever touched the cache.

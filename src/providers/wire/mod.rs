@@ -15,7 +15,7 @@ use super::plan::Plan;
 use super::table::Dialect;
 use crate::limits::MIB;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::Value;
+use serde_json_borrow::Value;
 
 const ANSWER_BYTES: usize = 4 * MIB;
 
@@ -49,8 +49,8 @@ impl Format {
     pub fn decode(self, dialect: Dialect, event: &Value, reply: &mut Reply) -> Result<(), Fault> {
         let holders = [event, event.at("choices.0"), event.at("response")];
         let has_error = |holder: &&Value| {
-            matches!(holder.at("error"), Value::Object(_) | Value::String(_))
-                || holder.either(["type", "object"]) == "error"
+            matches!(holder.at("error"), Value::Object(_) | Value::Str(_))
+                || holder.either(["type", "object"]).as_str() == Some("error")
         };
         if let Some(holder) = holders.into_iter().find(has_error) {
             return Err(Fault::of_event(dialect, holder));

@@ -5,7 +5,7 @@ use crate::providers::Effort;
 use crate::providers::json::{Lookup, Writer};
 use crate::providers::params::Param;
 use crate::providers::plan::Plan;
-use serde_json::Value;
+use serde_json_borrow::Value;
 
 const ROOM_FOR_REPLY: u32 = 4096;
 
@@ -40,7 +40,7 @@ pub fn decode(event: &Value, reply: &mut Reply) {
     reply.add(event.text("message.content"));
     reply.add_reasoning(event.text("message.thinking"));
     reply.name_model(event.text("model"));
-    if event.at("done") == true {
+    if event.at("done").as_bool() == Some(true) {
         reply.finish_with(event.text("done_reason"));
         reply.usage.input_tokens = event.count("prompt_eval_count");
         reply.usage.output_tokens = event.count("eval_count");

@@ -6,7 +6,7 @@ use crate::providers::json::{Lookup, Writer};
 use crate::providers::params::Param;
 use crate::providers::plan::Plan;
 use crate::providers::table::Dialect;
-use serde_json::Value;
+use serde_json_borrow::Value;
 
 pub fn encode(plan: &Plan, body: &mut Writer) -> String {
     body.put("instructions", &*plan.system())
@@ -66,12 +66,13 @@ pub fn decode(event: &Value, reply: &mut Reply) {
 
 fn whole(response: &Value, reply: &mut Reply) {
     let streamed = std::mem::take(&mut reply.text);
-    let is_answer =
-        |item: &&Value| item.at("type") == "message" && item.at("phase") != "commentary";
+    let is_answer = |item: &&Value| {
+        item.text("type") == Some("message") && item.text("phase") != Some("commentary")
+    };
     for part in response.items("output").iter().filter(is_answer).flat_map(|it| it.items("content"))
     {
-        reply.add(part.text("text").filter(|_| part.at("type") == "output_text"));
-        reply.refused |= part.at("type") == "refusal";
+        reply.add(part.text("text").filter(|_| part.text("type") == Some("output_text")));
+        reply.refused |= part.text("type") == Some("refusal");
     }
     if reply.text.is_empty() {
         reply.text = streamed;
