@@ -81,9 +81,9 @@ impl Models {
         let mut path = String::new();
         let body = json::object(0, |body| path = encode(dialect, model, &texts, body));
         let reply = read_json(post(&self.host, provider, model, &path, body).await?).await?;
-        decode(&(&reply).into()).filter(|vectors| vectors.len() == texts.len()).ok_or_else(|| {
-            Fault::new(Kind::Unusable, "the reply does not hold one vector for each text")
-        })
+        decode(&json::view(&reply)).filter(|vectors| vectors.len() == texts.len()).ok_or_else(
+            || Fault::new(Kind::Unusable, "the reply does not hold one vector for each text"),
+        )
     }
 }
 

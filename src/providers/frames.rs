@@ -3,6 +3,7 @@
 //! The first byte tells the framing, since gateways mislabel bodies and some ignore `stream`.
 
 use super::fault::{Fault, Kind};
+use super::json::view;
 use crate::limits::MIB;
 use serde_json::json;
 use serde_json_borrow::Value;
@@ -63,7 +64,7 @@ impl Frames {
                 held.extend(chunk);
                 let mut rest = held.as_slice();
                 while let Some(event) = aws_event(&mut rest)? {
-                    sink(Some(&Value::from(&event)))?;
+                    sink(Some(&view(&event)))?;
                 }
                 held.drain(..held.len() - rest.len());
             }
@@ -104,7 +105,7 @@ fn sse_events(decoder: &mut SseDecoder, mut chunk: &[u8], sink: Sink) -> Result<
             data => match (serde_json::from_str(data), message.event.as_ref()) {
                 (Ok(event), _) => sink(Some(&event))?,
                 (Err(error), "message") => return Err(garbled(error)),
-                (Err(_), "error") => sink(Some(&Value::from(&json!({"error": data}))))?,
+                (Err(_), "error") => sink(Some(&view(&json!({"error": data}))))?,
                 // A gateway's own keep-alive.
                 (Err(_), _) => {}
             },

@@ -1,6 +1,6 @@
 //! Writes requests straight to bytes, so that a prompt is copied once, and reads replies by path.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json_borrow::Value;
 
 /// The inside of a JSON object or list.
@@ -86,6 +86,11 @@ impl Writer {
             self.0.push(b',');
         }
     }
+}
+
+/// `value` for `Lookup`. The library's own conversion loses which numbers are unsigned.
+pub fn view(value: &serde_json::Value) -> Value<'_> {
+    Value::deserialize(value).unwrap_or_default()
 }
 
 /// Reads by a path such as `choices.0.delta`. Whatever is absent or of another type is nothing.

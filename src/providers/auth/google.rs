@@ -4,7 +4,7 @@ use crate::config::absolute_path;
 use crate::host::{Headers, Host, Request, Timestamp};
 use crate::providers::api::{read_json, send};
 use crate::providers::fault::{Fault, Kind};
-use crate::providers::json::Lookup;
+use crate::providers::json::{Lookup, view};
 use crate::providers::table::Dialect;
 use crate::providers::wire::escaped;
 use crate::text;
@@ -46,7 +46,7 @@ impl ServiceAccount {
         if let Some(grant) = held.as_ref().filter(|grant| grant.good_until > host.clock.now()) {
             return Ok(grant.clone());
         }
-        Ok(held.insert(trade(host, &Value::from(&self.key(host).await?)).await?).clone())
+        Ok(held.insert(trade(host, &view(&self.key(host).await?)).await?).clone())
     }
 
     async fn key(&self, host: &Host) -> Result<serde_json::Value, Fault> {
@@ -80,7 +80,7 @@ async fn trade(host: &Host, key: &Value<'_>) -> Result<Grant, Fault> {
         ..fault
     })?;
     let reply = read_json(body).await?;
-    let reply = Value::from(&reply);
+    let reply = view(&reply);
     let token = reply.text("access_token").ok_or_else(|| unusable("was granted no token"))?;
     let seconds = reply.count("expires_in").unwrap_or(3600).saturating_sub(MARGIN);
     Ok(Grant {
