@@ -130,7 +130,7 @@ pub async fn run(mut study: Study<'_>, inputs: &[Input<'_>], most: usize) -> Ana
     let signatures = context::signatures(&mut study, &inputs, &present).await;
     unparsed_files.extend(found.unparsed);
     facts.unknown.extend(doubts(&study, &changed, unparsed_files, &unchecked));
-    let context = context::arrange(&facts, signatures, &inputs);
+    let context = context::arrange(&mut study, &facts, signatures, &inputs);
     Analysis { facts, context }
 }
 

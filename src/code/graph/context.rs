@@ -11,6 +11,8 @@ use rustc_hash::FxHashSet;
 const MOST_CALLERS: usize = 40;
 /// Callers that go before the signatures.
 const FIRST_CALLERS: usize = 8;
+/// How far those are followed, to show what they do with the result.
+const LINES_AFTER: u32 = 6;
 const MOST_SIGNATURES: usize = 30;
 /// How many of the change's references are followed to their definitions.
 const MOST_REFERENCES: usize = 200;
@@ -77,9 +79,25 @@ pub async fn signatures(
     spans
 }
 
+/// The lines around a use, and what follows it in its function.
+fn to_end_of_function(study: &mut Study<'_>, around: Span) -> Span {
+    let line = around.end_line - 1;
+    let outline = study.index.id(&around.path).and_then(|file| study.resolver.outline(file));
+    let definitions = outline.iter().flat_map(|outline| &outline.definitions);
+    let holders = definitions
+        .filter(|it| it.kind == Kind::Function && (it.line..=it.end_line).contains(&line));
+    let end = holders.map(|it| it.end_line).min().unwrap_or(line);
+    Span { end_line: end.clamp(around.end_line, line + LINES_AFTER), ..around }
+}
+
 /// Broken uses, the first callers, the signatures, then more callers. A file whose change is not
 /// yet on the disk is left out, since its lines have other numbers there.
-pub fn arrange(facts: &Facts, signatures: Vec<Span>, inputs: &[(FileId, &Input)]) -> Vec<Span> {
+pub fn arrange(
+    study: &mut Study<'_>,
+    facts: &Facts,
+    signatures: Vec<Span>,
+    inputs: &[(FileId, &Input)],
+) -> Vec<Span> {
     let around = |path: &str, line: u32, why| Span {
         path: path.into(),
         start_line: line.saturating_sub(1).max(1),
@@ -92,8 +110,8 @@ pub fn arrange(facts: &Facts, signatures: Vec<Span>, inputs: &[(FileId, &Input)]
         .map(|it| around(&it.file, it.line, format!("it would break: {}", it.reason)));
     let callers = facts.callers.iter().filter(|caller| caller.possible.is_none());
     let callers = callers.map(|it| around(&it.file, it.line, format!("it uses {}", it.symbol)));
-    let all =
-        broken.take(MOST_CALLERS).chain(callers.clone().take(FIRST_CALLERS)).chain(signatures);
+    let first = callers.clone().take(FIRST_CALLERS).map(|span| to_end_of_function(study, span));
+    let all = broken.take(MOST_CALLERS).chain(first).chain(signatures);
     let all = all.chain(callers.take(MOST_CALLERS).skip(FIRST_CALLERS));
     let is_shown = |span: &Span| {
         inputs.iter().any(|(_, input)| {
