@@ -43,7 +43,8 @@ struct Reader {
 impl Reader {
     fn read(&mut self, line: &str) {
         let change = match line.as_bytes().first() {
-            Some(b' ') => Some(Change::Kept),
+            // Past the hunk's stated length, a line of spaces may be only the end of the text.
+            Some(b' ') if self.lines_owed > 0 || !line.trim().is_empty() => Some(Change::Kept),
             Some(b'+') => Some(Change::Added),
             // `git format-patch` ends with this line and its version.
             Some(b'-') if line != "-- " || self.lines_owed > 0 => Some(Change::Removed),
@@ -62,7 +63,7 @@ impl Reader {
                 self.lines_owed =
                     self.lines_owed.saturating_sub(1 + u32::from(change == Change::Kept));
             }
-            (Some(_), None) if line.is_empty() => {
+            (Some(_), None) if line.trim().is_empty() => {
                 self.blanks += 1;
                 self.lines_owed = self.lines_owed.saturating_sub(2);
             }

@@ -26,6 +26,12 @@ fn renames_new_and_deleted_files_and_odd_names_are_read() {
 }
 
 #[test]
+fn blank_lines_after_a_diff_are_no_part_of_its_last_hunk() {
+    let diff = "--- a/a.ts\n+++ b/a.ts\n@@ -1 +1 @@\n-x\n+y\n";
+    assert_eq!(parse(&format!("{diff}\n   \n")).unwrap()[0].hunks[0].lines.len(), 2);
+}
+
+#[test]
 fn a_removed_sql_comment_is_no_file_header() {
     let diff = "--- a/q.sql\n+++ b/q.sql\n@@ -1,2 +1,2 @@\n--- old\n+++ new\n select 1\n";
     assert_eq!(names(diff), ["q.sql>q.sql:1"]);
