@@ -33,6 +33,7 @@ export function pal(providerUrl, ranges) {
       CUSTOM_MODEL_NAME: "mock",
       CUSTOM_MODELS_CONFIG_PATH: join(home, "models.json"),
       LOG_LEVEL: "ERROR",
+      PAL_WORKSPACE_ROOT: home,
     },
     call: [
       "chat",

@@ -9,6 +9,7 @@ const READ = fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0);
 
 /** The core copies what it reads at once, so one buffer serves every read that fits. */
 const scratch = new Uint8Array(256 * 1024);
+const oneStat = new Float64Array(3);
 
 /** @param {fs.Stats | fs.Dirent} entry */
 const kindOf = (entry) => (entry.isFile() ? 0 : entry.isDirectory() ? 1 : entry.isSymbolicLink() ? 2 : 3);
@@ -41,7 +42,7 @@ const files = {
 
   stat(joined) {
     const paths = joined.split("\0");
-    const numbers = new Float64Array(paths.length * 3).fill(MISSING);
+    const numbers = (paths.length === 1 ? oneStat : new Float64Array(paths.length * 3)).fill(MISSING);
     paths.forEach((file, index) => {
       try {
         const stats = fs.statSync(file, QUIET);

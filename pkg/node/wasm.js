@@ -4,10 +4,10 @@ const v8 = require("node:v8");
 
 /** Each flag, and its default. */
 const FLAGS = [["--wasm-lazy-validation", "--no-wasm-lazy-validation"]];
-// V8 before 12 optimises whatever runs a few hundred times, which costs more memory than it gains.
+// Node 20 optimises so early that it slows the first call, and hashes every module in the hope of
+// meeting it again.
 if (process.versions.v8.startsWith("11.")) {
-  FLAGS.push(["--wasm-tiering-budget=100000000", "--wasm-tiering-budget=1800000"]);
-  // It also hashes every module, in the hope of meeting it again.
+  FLAGS.push(["--wasm-tiering-budget=4000000", "--wasm-tiering-budget=1800000"]);
   FLAGS.push(["--no-wasm-native-module-cache-enabled", "--wasm-native-module-cache-enabled"]);
 }
 

@@ -51,7 +51,9 @@ pub fn bytes(value: JsValue) -> Vec<u8> {
 }
 
 pub fn from_json<T: DeserializeOwned>(json: &str) -> IoResult<T> {
-    serde_json::from_str(json).map_err(|error| IoError::other(format!("the host sent {error}")))
+    // As bytes, it shares its reader's code with MCP messages, so a start compiles one.
+    serde_json::from_slice(json.as_bytes())
+        .map_err(|error| IoError::other(format!("the host sent {error}")))
 }
 
 /// A JavaScript source that is closed when dropped, which is how cancellation reaches the host.

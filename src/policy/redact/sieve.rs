@@ -43,16 +43,19 @@ pub fn is_word(byte: u8) -> bool {
     word_bit(byte) == 1
 }
 
-/// Where the next word ends that deserves a closer look. The loop has one branch, seldom taken.
+/// Where the next word ends that deserves a closer look. Its branches are seldom taken.
 // Apart from its caller, an engine optimises it at once and at little cost.
 #[inline(never)]
 pub fn next_word_end(text: &[u8], start: usize) -> Option<usize> {
     let (mut length, mut recent) = (0_u32, 0_u32);
-    for (offset, &byte) in from(text, start).iter().enumerate() {
+    let rest = from(text, start);
+    let next_is_slash = |offset: usize| rest.get(offset + 1) == Some(&b'/');
+    for (offset, &byte) in rest.iter().enumerate() {
         let before = BY_ENDING.get(recent as usize & 1023).copied().unwrap_or_default();
         let matters = (before >> (recent >> 10 & 31))
             | u32::from(length >= SHORTEST_TOKEN as u32)
-            | u32::from(byte == b':');
+            // A bot's id ends in a digit, whose low bits are 16 to 25, and a URL's scheme in `:/`.
+            | u32::from(byte == b':' && ((recent & 31).wrapping_sub(16) < 10 || next_is_slash(offset)));
         let in_word = word_bit(byte);
         if matters & !in_word & u32::from(length > 0) == 1 {
             return Some(start + offset);
