@@ -29,7 +29,8 @@ export async function run(args) {
     },
     { name: "Athena review", args: [BIN, "serve"], env, call: ["thinking_validation", review(ranges)] },
     { name: "Athena think", args: [BIN, "serve"], env, call: ["think", think(ranges)] },
-    ...(args.includes("--no-pal") ? [] : [pal(mock.url, ranges)]),
+    // PAL refuses a prompt of 50 ranges.
+    ...(args.includes("--no-pal") || ranges > 5 ? [] : [pal(mock.url, ranges)]),
   ];
   console.log(`Node ${execFileSync(NODE, ["--version"], { encoding: "utf8" })}`);
   await race(contenders(5), { rounds: 1, calls: 200 });
@@ -53,7 +54,7 @@ export async function run(args) {
       cold[at].first,
       warm[at].warm,
       warm[at].memory,
-      large[at].warm,
+      large[at]?.warm ?? "refused",
     ]),
   );
   table(

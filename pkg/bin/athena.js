@@ -8,10 +8,11 @@ const { terminal, exit } = require("../node/terminal.js");
 require("node:net");
 const { setFlagsFromString } = require("node:v8");
 setFlagsFromString("--no-turbofan --no-maglev --no-concurrent-sparkplug");
+// Left alone, the heap for new objects doubles under steady use, to 128 MiB on Node 24.
+setFlagsFromString("--semi-space-growth-factor=1");
 // On Node 20, each thread that optimises wasm keeps the memory that it needed at its peak.
 if (process.versions.v8.startsWith("11.")) {
   setFlagsFromString("--wasm-num-compilation-tasks=1 --no-wasm-loop-unrolling --no-wasm-loop-peeling");
-  setFlagsFromString("--semi-space-growth-factor=1");
 }
 
 const listener = {
