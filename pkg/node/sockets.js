@@ -5,6 +5,8 @@ const { Queue, readingInto } = require("./queue.js");
 /** Under the five seconds after which many servers close an idle connection. */
 const IDLE_MS = 4000;
 const MOST_IDLE = 64;
+/** A kept connection that fails this soon, with no answer, was closing before the request came. */
+const STALE_MS = 1000;
 
 /** @type {typeof import("./proxy.js") | undefined} */
 const network = Object.keys(process.env).some((name) =>
@@ -27,13 +29,21 @@ class Link {
   /** @type {(() => void) | undefined} */
   stopOpening;
   idleSince = 0;
+  /** @type {{bytes: Uint8Array, at: number} | undefined} a request on a kept connection, until its answer starts */
+  unanswered;
 
   /**
    * @param {URL} url
    * @param {URL} [proxy]
    */
   constructor(url, proxy) {
-    this.origin = url.origin;
+    this.url = url;
+    this.proxy = proxy;
+    this.open();
+  }
+
+  open() {
+    const { url, proxy } = this;
     if (network && proxy && url.protocol === "https:") {
       this.stopOpening = network.tunnel(proxy, url, (outcome) =>
         outcome instanceof Error ? this.receive(outcome) : this.dial(url, outcome),
@@ -67,11 +77,24 @@ class Link {
   /** @param {Uint8Array} bytes */
   write(bytes) {
     this.unsent = this.socket ? undefined : bytes;
+    if (this.idleSince) this.unanswered = { bytes, at: Date.now() };
     this.socket?.write(bytes);
   }
 
   /** @param {Uint8Array | Error | null} item */
   receive(item) {
+    const { unanswered } = this;
+    this.unanswered = undefined;
+    if (unanswered && !(item instanceof Uint8Array) && Date.now() - unanswered.at < STALE_MS) {
+      this.socket
+        ?.removeAllListeners("end")
+        .removeAllListeners("error")
+        .on("error", () => {})
+        .destroy();
+      [this.socket, this.idleSince, this.unsent] = [undefined, 0, unanswered.bytes];
+      this.open();
+      return true;
+    }
     if (this.queue) return this.queue.push(item);
     this.close();
     return true;
@@ -79,6 +102,7 @@ class Link {
 
   close() {
     idle = idle.filter((link) => link !== this);
+    this.unanswered = undefined;
     this.stopOpening?.();
     this.socket?.destroy();
   }
@@ -93,7 +117,7 @@ class Link {
 /** @param {string} origin */
 function takeIdle(origin) {
   while (idle.length > 0 && Date.now() - idle[0].idleSince > IDLE_MS) idle[0].close();
-  const at = idle.findLastIndex((link) => link.origin === origin && link.socket?.writable);
+  const at = idle.findLastIndex((link) => link.url.origin === origin && link.socket?.writable);
   const [link] = at < 0 ? [] : idle.splice(at, 1);
   link?.socket?.ref();
   return link;
