@@ -60,17 +60,22 @@ class Link {
   dial(url, socket) {
     const host = url.hostname.replace(/^\[|\]$/g, "");
     const options = { host, onread: readingInto((chunk) => this.receive(chunk)) };
-    if (url.protocol === "https:") {
-      const secure = { socket, servername: net.isIP(host) ? undefined : host, ...network?.trust() };
-      this.socket = require("node:tls").connect({ ...options, ...secure, port: Number(url.port || 443) });
-    } else {
-      this.socket = net.connect({ ...options, port: Number(url.port || 80) });
-    }
+    const secure = () => ({ socket, servername: net.isIP(host) ? undefined : host, ...network?.trust() });
+    const opened =
+      url.protocol === "https:"
+        ? require("node:tls").connect({ ...options, ...secure(), port: Number(url.port || 443) })
+        : net.connect({ ...options, port: Number(url.port || 80) });
+    this.socket = opened;
+    /** @param {Error} [error] */
+    const end = (error) => opened === this.socket && this.receive(error ?? null);
     // Node ignores `onread` inside a tunnel.
-    if (socket) this.socket.on("data", (chunk) => this.receive(chunk) || this.socket?.pause());
+    if (socket) opened.on("data", (chunk) => this.receive(chunk) || opened.pause());
     // A model may think in silence for longer than a firewall remembers the connection.
-    this.socket.setNoDelay().setKeepAlive(true, 30_000);
-    this.socket.on("error", (error) => this.receive(error)).on("end", () => this.receive(null));
+    opened.setNoDelay().setKeepAlive(true, 30_000);
+    opened
+      .on("error", end)
+      .on("end", end)
+      .on("close", () => end());
     if (this.unsent) this.write(this.unsent);
   }
 
@@ -86,11 +91,7 @@ class Link {
     const { unanswered } = this;
     this.unanswered = undefined;
     if (unanswered && !(item instanceof Uint8Array) && Date.now() - unanswered.at < STALE_MS) {
-      this.socket
-        ?.removeAllListeners("end")
-        .removeAllListeners("error")
-        .on("error", () => {})
-        .destroy();
+      this.socket?.destroy();
       [this.socket, this.idleSince, this.unsent] = [undefined, 0, unanswered.bytes];
       this.open();
       return true;

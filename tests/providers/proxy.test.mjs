@@ -7,7 +7,7 @@ import https from "node:https";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cli, folder } from "../support/athena.mjs";
+import { cli, folder, stdio } from "../support/athena.mjs";
 import { choosing, KEY, listen, recorder } from "./support.mjs";
 
 const answer = (_, response) =>
@@ -62,6 +62,24 @@ test("HTTPS is tunnelled, also when the env file names the proxy and the authori
     const [tunnel] = seen.splice(0);
     assert.equal(tunnel.url, "model.corp.test:443");
     assert.ok(!JSON.stringify(tunnel.headers).includes(KEY));
+  }
+});
+
+test("long streams arrive whole over TLS, several at once, on the user's own Node", async (t) => {
+  const event = (delta, finish_reason) =>
+    `data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`;
+  const words = Array.from({ length: 20_000 }, (_, number) => `é${number} `);
+  const streams = (_, response) => {
+    for (const content of words) response.write(event({ content }));
+    response.end(`${event({}, "stop")}data: [DONE]\n\n`);
+  };
+  const { port } = await recorder(streams, (handler) => https.createServer({ key, cert }, handler));
+  const env = { ...choosing("custom", `https://127.0.0.1:${port}`), NODE_EXTRA_CA_CERTS };
+  const athena = stdio({ env, command: process.env.ATHENA_SYSTEM_NODE || undefined });
+  t.after(athena.close);
+  for (let round = 0; round < 2; round++) {
+    const results = await Promise.all([1, 2, 3].map(() => athena.call("think", { prompt: "Count." })));
+    for (const result of results) assert.ok(result.structuredContent?.answer === words.join("").trim());
   }
 });
 
