@@ -72,19 +72,14 @@ const files = {
 /** @type {import("../host.d.ts").Disk} */
 const disk = {
   write(file, bytes, append, isPrivate) {
-    const open = () => fs.openSync(file, append ? "a" : "wx", isPrivate ? 0o600 : 0o666);
-    let descriptor;
+    const write = () =>
+      fs.writeFileSync(file, bytes, { flag: append ? "a" : "wx", mode: isPrivate ? 0o600 : 0o666 });
     try {
-      descriptor = open();
+      write();
     } catch (error) {
       if (/** @type {NodeJS.ErrnoException} */ (error).code !== "ENOENT") throw error;
       fs.mkdirSync(path.dirname(file), { recursive: true, mode: isPrivate ? 0o700 : 0o777 });
-      descriptor = open();
-    }
-    try {
-      for (let done = 0; done < bytes.length; ) done += fs.writeSync(descriptor, bytes, done);
-    } finally {
-      fs.closeSync(descriptor);
+      write();
     }
   },
   rename: (from, to) => fs.renameSync(from, to),
