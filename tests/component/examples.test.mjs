@@ -7,11 +7,11 @@ import test from "node:test";
 import { promisify } from "node:util";
 import { folder, ROOT, scrubbed } from "../support/athena.mjs";
 import { mockProvider } from "../support/provider.mjs";
-import { HOST_EXAMPLES, JAVASCRIPT, objection, PROJECT, TARGET, WASM } from "./support.mjs";
+import { HOST_EXAMPLES, JAVASCRIPT, objection, PROJECT, WASM } from "./support.mjs";
 
 const EXAMPLES = {
   "rust/review.rs": [join(HOST_EXAMPLES, "review"), WASM],
-  "python/review.py": [join(TARGET, "python/bin/python"), join(ROOT, "examples/python/review.py"), WASM],
+  "python/review.py": [join(ROOT, "target/python/bin/python"), join(ROOT, "examples/python/review.py"), WASM],
   "javascript/review.mjs": [process.execPath, join(JAVASCRIPT, "review.mjs")],
 };
 
