@@ -24,7 +24,6 @@ export interface Files {
 
 export interface Disk {
   write(path: string, bytes: Uint8Array, append: boolean, isPrivate: boolean): Soon<void>;
-  rename(from: string, to: string): Soon<void>;
   remove(path: string): Soon<void>;
 }
 

@@ -19,6 +19,7 @@ mod pending;
 pub mod plugins;
 pub mod policy;
 pub mod providers;
+mod recent;
 mod remote;
 pub mod review;
 pub mod sessions;

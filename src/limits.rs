@@ -10,6 +10,9 @@ pub const CONCURRENT_CALLS: usize = 256;
 /// Slow calls whose answers wait to be collected.
 pub const PENDING_CALLS: usize = 256;
 pub const TARGETS: usize = 500;
+pub const HUNKS: usize = 50_000;
+/// In one JSON text. A parsed value takes some fifty bytes, so tiny ones could fill the memory.
+pub const JSON_VALUES: usize = 200_000;
 /// How far into a file Athena looks for a line.
 pub const FILE_BYTES: u64 = 1024 * MIB as u64;
 /// A file that is held whole: to parse it, or to search it for a quote.

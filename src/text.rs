@@ -1,5 +1,7 @@
 //! Small helpers for text.
 
+use crate::limits;
+use sha2::{Digest, Sha256};
 use std::borrow::Cow;
 
 /// A file's text, with LF line ends.
@@ -13,12 +15,18 @@ pub struct Decoded {
 /// Decodes UTF-8, or UTF-16 where a byte order mark says so.
 pub fn decode(bytes: &[u8]) -> Decoded {
     let (text, _, replaced) = encoding_rs::UTF_8.decode(bytes);
-    // Where there is no LF at all, CR ends the lines.
-    let text = match memchr::memchr(b'\n', text.as_bytes()) {
-        None => text.replace('\r', "\n"),
-        Some(_) => unix_lines(&text).into_owned(),
+    let text = match ends_lines_in_cr(&text) {
+        true => text.replace('\r', "\n"),
+        false => unix_lines(&text).into_owned(),
     };
     Decoded { text, replaced }
+}
+
+/// Whether a file that starts with `text` has CR alone for its line ends.
+pub fn ends_lines_in_cr(text: &str) -> bool {
+    let first = memchr::memchr2(b'\r', b'\n', text.as_bytes());
+    let after = first.and_then(|first| text.as_bytes().get(first..)).unwrap_or_default();
+    matches!(after, [b'\r', _, ..]) && !after.iter().take(8192).any(|byte| *byte == b'\n')
 }
 
 pub fn unix_lines(text: &str) -> Cow<'_, str> {
@@ -79,6 +87,11 @@ pub fn hex(bytes: &[u8]) -> String {
         .collect()
 }
 
+/// A name for `text` that any file system or store accepts.
+pub fn digest(text: &str) -> String {
+    hex(Sha256::digest(text).get(..16).unwrap_or_default())
+}
+
 /// Appends a formatted line to a `String`.
 macro_rules! line_to {
     ($out:expr) => { $out.push('\n') };
@@ -95,7 +108,42 @@ pub fn json(value: &(impl serde::Serialize + ?Sized)) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
+/// Whether a JSON text holds more than `limits::JSON_VALUES` values, without building them.
+pub fn has_too_many_values(json: &[u8]) -> bool {
+    json.len() > limits::JSON_VALUES && count_values(json) > limits::JSON_VALUES
+}
+
+fn count_values(json: &[u8]) -> usize {
+    let (mut count, mut in_string, mut escaped) = (0, false, false);
+    for byte in json {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = true,
+            b'"' => in_string = !in_string,
+            b',' | b'[' | b'{' if !in_string => count += 1,
+            _ => {}
+        }
+    }
+    count
+}
+
 /// Indented JSON on one line. No string in JSON spans lines, so none is touched.
 pub fn unindented(json: &str) -> String {
     json.lines().map(str::trim_ascii_start).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{for_seeds, text_from};
+
+    #[test]
+    fn what_strings_hold_is_not_counted() {
+        for_seeds(|random| {
+            let length = random.usize(1..9);
+            let strings: Vec<_> =
+                (0..length).map(|_| text_from(random, &["\\", "\"", ",", "[", "é"], 6)).collect();
+            assert_eq!(count_values(json(&strings).as_bytes()), length);
+        });
+    }
 }

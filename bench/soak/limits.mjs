@@ -45,6 +45,17 @@ export async function limits() {
     [() => raw("x".repeat(200 * MIB)), /at most 32 MiB/],
     [() => raw("[".repeat(MIB)), /128 levels/],
     [() => raw(JSON.stringify(Array(101).fill({}))), /at most 100 messages/],
+    [() => raw(`[${"0,".repeat(8 * MIB)}0]`), /at most 200000 values/],
+    [() => review({ providers: `[${"0,".repeat(8 * MIB)}0]` }), /at most 200000 values/],
+    [
+      () => review({ projectContext: { diff: `--- a/a.ts\n+++ b/a.ts\n${"@@\n+x\n".repeat(50_001)}` } }),
+      /at most 50000 hunks/,
+    ],
+    // Within the limits, but each repeat starts a secret or a name.
+    ...["token=", "--token ", "BEGIN ", "BEGIN PRIVATE KEY ", "dp.st.", "add a_1 "].map((start) => [
+      () => review({ thinking: start.repeat(Math.floor(MIB / start.length)) }),
+      /Go ahead/,
+    ]),
     [() => targets(Array(501).fill({ file: "a.ts" })), /at most 500 targets/],
     [() => targets(Array(500).fill({ file: "big.ts" })), /ATHENA_CODE_TOKENS/],
     [

@@ -82,7 +82,6 @@ const disk = {
       write();
     }
   },
-  rename: (from, to) => fs.renameSync(from, to),
   remove: (file) => fs.unlinkSync(file),
 };
 

@@ -1,9 +1,9 @@
 //! `athena call`: any tool, without a client.
 
+use super::input::read_input;
 use super::{FAILED, SUCCESS, Shell, usage, words};
-use crate::host::read_body;
 use crate::mcp::Service;
-use crate::{Error, Result, limits, text};
+use crate::{Error, Result};
 use lexopt::Parser;
 
 pub async fn run(shell: &Shell, parser: &mut Parser) -> Result<u8> {
@@ -25,13 +25,4 @@ pub async fn run(shell: &Shell, parser: &mut Parser) -> Result<u8> {
     };
     shell.terminal.print(&(result.to_json() + "\n"));
     Ok(if result.is_error { FAILED } else { SUCCESS })
-}
-
-/// All of standard input.
-pub async fn read_input(shell: &Shell) -> Result<String> {
-    let too_long =
-        || Error::limit(format!("the input is over {} MiB", limits::REQUEST_BYTES / limits::MIB));
-    let bytes =
-        read_body(shell.terminal.input(), limits::REQUEST_BYTES).await?.ok_or_else(too_long)?;
-    Ok(text::decode(&bytes).text)
 }

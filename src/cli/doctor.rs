@@ -1,7 +1,7 @@
 //! `athena doctor`: checks the settings, and with `--live` each provider.
 
 use super::{FAILED, SUCCESS, Shell};
-use crate::config::with_env_file;
+use crate::config::{misspellings, with_env_file};
 use crate::tools::Tool;
 use crate::tools::admin::{Configuration, ValidateConfiguration};
 use crate::{Athena, Result};
@@ -25,7 +25,8 @@ pub async fn run(shell: &Shell, parser: &mut Parser) -> Result<u8> {
     let athena = Athena::new(shell.host.clone(), &env)?;
     shell.say(&format!("Data folder: {}", athena.config.home.as_deref().unwrap_or("none")));
     // The person at the terminal may check whatever `ATHENA_TOOLS` and secret mode allow agents.
-    let configuration = Configuration::of(&athena, athena.config.level).await;
+    let mut configuration = Configuration::of(&athena, athena.config.level).await;
+    configuration.warnings.extend(misspellings(&env));
     shell.say(&format!("\n{}", ValidateConfiguration::render(&configuration)));
     let mut healthy = configuration.valid;
     if live {

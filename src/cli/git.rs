@@ -21,7 +21,7 @@ pub async fn diff(shell: &Shell, root: &str, revision: Option<&str>) -> Result<S
         // Before the first commit, everything differs from the empty tree.
         None => git(shell, root, &["hash-object", "-t", "tree", "--stdin"]).await?.trim().into(),
     };
-    // The checkout's own settings must neither run programs nor change the format.
+    // The checkout's own settings must neither choose a diff program nor change the format.
     let plain =
         ["--no-ext-diff", "--no-textconv", "--no-color", "--src-prefix=a/", "--dst-prefix=b/"];
     let mut diff = git(

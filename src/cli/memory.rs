@@ -1,11 +1,10 @@
 //! `athena secret-mode` and `athena import`.
 
+use super::input::read_file;
 use super::{FAILED, SUCCESS, Shell, usage, words};
-use crate::config::absolute_path;
-use crate::host::FileKind;
 use crate::limits::MIB;
 use crate::policy::{Caller, Level};
-use crate::text::{count, decode};
+use crate::text::count;
 use crate::{Error, Result, sessions};
 use lexopt::Parser;
 
@@ -36,7 +35,12 @@ pub async fn import(shell: &Shell, parser: &mut Parser) -> Result<u8> {
     };
     let athena = shell.start().await?;
     let run = async {
-        sessions::import::import(&athena, &athena.local_caller(), &read(shell, &name).await?).await
+        sessions::import::import(
+            &athena,
+            &athena.local_caller(),
+            &read_file(shell, &name, IMPORT_BYTES).await?,
+        )
+        .await
     };
     let imported =
         run.await.map_err(|error| Error { message: format!("{name}: {error}"), ..error })?;
@@ -53,19 +57,4 @@ pub async fn import(shell: &Shell, parser: &mut Parser) -> Result<u8> {
         shell.say(&athena.redactor.clean(&format!("Skipped {what}.")));
     }
     Ok(if imported.skipped.is_empty() { SUCCESS } else { FAILED })
-}
-
-async fn read(shell: &Shell, name: &str) -> Result<String> {
-    let (Some(files), Some(path)) = (&shell.host.files, absolute_path(name, &shell.host.place))
-    else {
-        return Err(Error::not_found("no such file"));
-    };
-    let metadata = files.stat(&path).await?;
-    if metadata.kind != FileKind::File {
-        return Err(Error::invalid("it is not a regular file"));
-    }
-    if metadata.size > IMPORT_BYTES as u64 {
-        return Err(Error::limit(format!("it is over {} MiB", IMPORT_BYTES / MIB)));
-    }
-    Ok(decode(&files.read(&path, 0, metadata.size as usize).await?).text)
 }

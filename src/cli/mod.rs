@@ -3,6 +3,7 @@
 mod call;
 mod doctor;
 mod git;
+mod input;
 mod memory;
 mod plugins;
 mod review;

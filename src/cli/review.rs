@@ -1,16 +1,14 @@
 //! `athena review`: a review for a person or CI.
 
-use super::call::read_input;
+use super::input::{read_file, read_input};
 use super::{BLOCKED, SUCCESS, Shell, git, usage};
 use crate::code::Target;
-use crate::review::ProjectContext;
 use crate::review::render::{self, Style};
+use crate::review::{NO_PLAN, ProjectContext};
 use crate::tools::review::ThinkingValidation;
 use crate::tools::review::validation::ValidationArgs;
-use crate::{Result, paths};
+use crate::{Error, Result, limits, paths};
 use lexopt::{Arg, Parser, ValueExt};
-
-const NO_PLAN: &str = "There is no plan: review this code as it stands.";
 
 #[derive(Clone, Copy, Default)]
 enum Format {
@@ -39,7 +37,13 @@ fn options(parser: &mut Parser) -> Result<Options> {
             Arg::Long("root") => options.root = Some(parser.value()?.string()?),
             Arg::Long("session") => options.args.session_id = Some(parser.value()?.string()?),
             Arg::Long("provider") => options.args.providers.push(parser.value()?.string()?),
-            Arg::Long("max-facts") => options.args.max_facts = Some(parser.value()?.parse()?),
+            Arg::Long("max-facts") => {
+                let number = parser
+                    .value()?
+                    .parse()
+                    .map_err(|_| usage("--max-facts takes a whole number"))?;
+                options.args.max_facts = Some(number);
+            }
             Arg::Long("diff") => {
                 let word = parser.values().ok().and_then(|mut words| words.next());
                 options.diff = Some(word.map(ValueExt::string).transpose()?);
@@ -58,6 +62,7 @@ fn options(parser: &mut Parser) -> Result<Options> {
             other => return Err(other.unexpected().into()),
         }
     }
+    options.args.thinking.take_if(|plan| plan.trim().is_empty());
     if options.args.thinking.is_none() && options.diff.is_none() && options.targets.is_empty() {
         return Err(usage("there is nothing to review: give --plan, --diff or a target"));
     }
@@ -73,23 +78,32 @@ pub async fn run(shell: &Shell, parser: &mut Parser) -> Result<u8> {
         Some(root) => (paths::join(&here, &root), None),
         None => (project_around(shell, &athena, &here).await, Some(here)),
     };
-    let mut context = ProjectContext::default();
+    let (mut context, wants_diff) = (ProjectContext::default(), diff.is_some());
     if let Some(mut word) = diff {
         let as_file = word
             .as_ref()
             .map(|word| paths::join(base.as_ref().unwrap_or(&root), &Target::parse(word).file));
-        if git::is_file(shell, as_file).await {
+        let is_patch = |path: &&str| {
+            paths::extension(path)
+                .is_some_and(|end| ["patch", "diff"].contains(&&*end.to_lowercase()))
+        };
+        let patch = word.as_deref().filter(is_patch).map(str::to_owned);
+        if patch.is_none() && git::is_file(shell, as_file).await {
             targets.extend(word.take());
         }
-        let diff = match word.as_deref() {
-            Some("-") => read_input(shell).await?,
-            revision => git::diff(shell, &root, revision).await?,
+        let diff = match (patch, word.as_deref()) {
+            (Some(patch), _) => read_file(shell, &patch, limits::REQUEST_BYTES)
+                .await
+                .map_err(|error| Error::invalid(format!("{patch}: {error}")))?,
+            (None, Some("-")) => read_input(shell).await?,
+            (None, revision) => git::diff(shell, &root, revision).await?,
         };
         if diff.trim().is_empty() && targets.is_empty() && args.thinking.is_none() {
-            return Err(crate::Error::invalid("there are no changes to review"));
+            return Err(Error::invalid("there are no changes to review"));
         }
         context.diff = Some(diff).filter(|diff| !diff.trim().is_empty());
     }
+    let lacks_diff = wants_diff && context.diff.is_none();
     if context.diff.is_none() {
         args.thinking.get_or_insert_with(|| NO_PLAN.into());
     }
@@ -97,7 +111,8 @@ pub async fn run(shell: &Shell, parser: &mut Parser) -> Result<u8> {
     args.project_context =
         Some(ProjectContext { project_root: Some(root), working_directory: base, ..context });
 
-    let review = athena.run::<ThinkingValidation>(args, &shell.call(&athena)).await?;
+    let mut review = athena.run::<ThinkingValidation>(args, &shell.call(&athena)).await?;
+    review.report.warnings.extend(lacks_diff.then(|| "--diff found no changes.".to_owned()));
     let verdict = review.verdict.as_ref().map(|verdict| verdict as _);
     let styled = |style| render::review(review.status, verdict, &review.report, style);
     match format {

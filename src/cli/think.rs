@@ -1,6 +1,6 @@
 //! `athena think`: one question, with standard input as its context.
 
-use super::call::read_input;
+use super::input::read_input;
 use super::{SUCCESS, Shell, usage};
 use crate::host::Channel;
 use crate::providers::Effort;

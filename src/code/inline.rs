@@ -21,6 +21,7 @@ impl InlineFiles {
         self.files.borrow_mut().insert(path.to_owned(), content.into());
     }
 
+    #[cfg(test)]
     pub fn remove(&self, path: &str) -> Option<Vec<u8>> {
         self.files.borrow_mut().remove(path)
     }

@@ -65,12 +65,8 @@ impl Selection {
         self.line - u32::from(!self.mid_line)
     }
 
-    /// What comes just before the range, as far back as a secret that runs into it could start.
     pub fn lead_in(&self) -> &str {
-        let before = self.lead_in.as_bytes();
-        let last_line = memchr::memrchr_iter(b'\n', before).nth(1).map_or(0, |end| end + 1);
-        let key = memchr::memmem::find(before, b"-----BEGIN").unwrap_or(last_line);
-        self.lead_in.get(key.min(last_line)..).unwrap_or_default()
+        lead_in(&self.lead_in)
     }
 
     fn is_complete(&self) -> bool {
@@ -93,9 +89,8 @@ impl Selection {
 
     fn feed(&mut self, piece: &str) {
         let (before, rest) = self.advance(piece, self.range.first);
-        let tail = |text: &str| text.ceil_char_boundary(text.len().saturating_sub(LEAD_IN_BYTES));
-        self.lead_in.push_str(before.get(tail(before)..).unwrap_or_default());
-        self.lead_in.drain(..tail(&self.lead_in));
+        self.lead_in.push_str(tail(before));
+        self.lead_in.drain(..self.lead_in.len() - tail(&self.lead_in).len());
         let (wanted, _) = self.advance(rest, self.range.last.saturating_add(1));
         let kept = text::prefix(wanted, self.most_bytes.saturating_sub(self.text.len()));
         self.text.push_str(kept);
@@ -112,7 +107,7 @@ impl Selection {
     /// Reads from the file at `path` until the range is complete.
     pub async fn read(mut self, files: &dyn Files, clock: &dyn Clock, path: &str) -> Result<Self> {
         let mut decoder = encoding_rs::UTF_8.new_decoder();
-        let mut offset = 0;
+        let (mut offset, mut ends_lines_in_cr) = (0, false);
         for turn in 1.. {
             let wanted = if offset == 0 { FIRST_CHUNK } else { LATER_CHUNKS };
             let bytes = files.read(path, offset, wanted).await?;
@@ -131,7 +126,8 @@ impl Selection {
             if offset == 0 && memchr::memchr(0, text::prefix(&piece, 8000).as_bytes()).is_some() {
                 return Err(Error::refused("it is binary, or UTF-16 with no byte order mark"));
             }
-            self.feed(&piece);
+            ends_lines_in_cr |= offset == 0 && text::ends_lines_in_cr(&piece);
+            self.feed(&if ends_lines_in_cr { piece.replace('\r', "\n") } else { piece });
             offset += bytes.len() as u64;
             if is_last || self.is_complete() {
                 break;
@@ -145,6 +141,19 @@ impl Selection {
         }
         Ok(self.finish())
     }
+}
+
+fn tail(text: &str) -> &str {
+    let start = text.ceil_char_boundary(text.len().saturating_sub(LEAD_IN_BYTES));
+    text.get(start..).unwrap_or_default()
+}
+
+/// The end of `before`, as far back as a secret that runs into the next line could start.
+pub fn lead_in(before: &str) -> &str {
+    let before = tail(before);
+    let last_line = memchr::memrchr_iter(b'\n', before.as_bytes()).nth(1).map_or(0, |end| end + 1);
+    let key = memchr::memmem::find(before.as_bytes(), b"-----BEGIN").unwrap_or(last_line);
+    before.get(key.min(last_line)..).unwrap_or_default()
 }
 
 pub fn too_deep() -> Error {

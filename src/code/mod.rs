@@ -10,6 +10,6 @@ mod target;
 pub mod walk;
 
 pub use inline::InlineFiles;
-pub use lines::{LineRange, Selection, too_deep};
+pub use lines::{LineRange, Selection, lead_in, too_deep};
 pub use project::{Located, Project};
 pub use target::{Extent, Mode, Priority, Target};

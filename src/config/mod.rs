@@ -1,4 +1,4 @@
-//! Settings: environment variables, the same in every shell.
+//! Settings: environment variables, the same wherever Athena runs.
 
 mod env_file;
 mod reader;
@@ -8,10 +8,18 @@ pub use reader::{Env, Reader, Setting};
 
 use crate::host::Place;
 use crate::policy::Level;
-use crate::{Error, Result, mcp, memory, paths, providers, tools};
+use crate::{Result, mcp, memory, paths, providers, text, tools};
 use std::time::Duration;
 
-pub const SETTINGS: &[Setting] = &[
+/// Every setting, under its heading in the manual.
+pub const GROUPS: [(&str, &[Setting]); 4] = [
+    ("General", SETTINGS),
+    ("Providers", providers::SETTINGS),
+    ("HTTP and GitHub", mcp::http::SETTINGS),
+    ("Memory", memory::SETTINGS),
+];
+
+const SETTINGS: &[Setting] = &[
     Setting {
         name: "ATHENA_ENV_FILE",
         default: "`.env` in Athena's checkout, else `athena/.env` in your config folder",
@@ -104,18 +112,29 @@ impl Config {
             http: mcp::http::Settings::read(&mut reader),
             memory: memory::Settings::read(&mut reader, place),
         };
-        match reader.into_problems().as_slice() {
-            [] => Ok(config),
-            problems => {
-                Err(Error::config(format!("Invalid settings:\n- {}", problems.join("\n- "))))
-            }
-        }
+        reader.finish(config)
     }
 
     /// Every key and token in the settings, so that they are redacted wherever they turn up.
     pub fn secrets(&self) -> Vec<String> {
         [self.providers.secrets(), self.http.secrets()].concat()
     }
+}
+
+/// A warning for each `ATHENA_` variable that is nearly a setting's name.
+pub fn misspellings(env: &Env) -> Vec<String> {
+    let known = || GROUPS.iter().flat_map(|(_, settings)| *settings).map(|setting| setting.name);
+    let is_known = |name: &str| {
+        let mut all = GROUPS.iter().flat_map(|(_, settings)| *settings);
+        all.any(|it| it.name == name || it.about.contains(&format!("`{name}`")))
+    };
+    let warning = |name: &String| {
+        let meant = *text::nearest(name, known(), 1).first()?;
+        (strsim::levenshtein(&name.to_ascii_uppercase(), meant) <= 2)
+            .then(|| format!("{name} is no setting, and is ignored. The nearest is {meant}"))
+    };
+    let ours = env.keys().filter(|name| name.to_ascii_uppercase().starts_with("ATHENA_"));
+    ours.filter(|name| !is_known(name)).filter_map(warning).collect()
 }
 
 /// A setting's path made absolute: `~` is the home, and anything relative starts at the working
@@ -186,6 +205,15 @@ mod tests {
         let message = read(&pairs).err().unwrap().message;
         assert!(pairs.iter().all(|(name, _)| message.contains(name)), "{message}");
         assert!(!message.contains("hunter2"));
+    }
+
+    #[test]
+    fn a_name_that_is_nearly_a_settings_is_pointed_out() {
+        let names =
+            ["ATHENA_SECRET_MOD", "athena_tools", "ATHENA_TOKENS", "ATHENA_PROFILE", "HOME"];
+        let warnings = misspellings(&env(&names.map(|name| (name, "1"))));
+        let meant: Vec<_> = warnings.iter().filter_map(|it| it.rsplit(' ').next()).collect();
+        assert_eq!(meant, ["ATHENA_SECRET_MODE", "ATHENA_TOOLS"]);
     }
 
     #[test]

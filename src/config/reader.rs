@@ -1,5 +1,6 @@
 //! Reads typed settings, and collects every problem so that one start reports them all.
 
+use crate::{Error, Result};
 use std::{collections::BTreeMap, fmt::Display, ops::RangeInclusive, str::FromStr};
 
 /// Environment variables by name.
@@ -69,7 +70,11 @@ impl<'a> Reader<'a> {
         self.problems.push(format!("{name}: {what}"));
     }
 
-    pub fn into_problems(self) -> Vec<String> {
-        self.problems
+    /// `settings`, unless there was a problem.
+    pub fn finish<T>(self, settings: T) -> Result<T> {
+        match self.problems.as_slice() {
+            [] => Ok(settings),
+            all => Err(Error::config(format!("Invalid settings:\n- {}", all.join("\n- ")))),
+        }
     }
 }

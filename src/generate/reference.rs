@@ -3,7 +3,7 @@
 use super::check_file;
 use crate::config::Setting;
 use crate::text::line_to;
-use crate::{config, mcp, memory, providers, tools};
+use crate::{config, tools};
 use serde_json::{Map, Value};
 
 const NOTICE: &str = "Written by `./dev generate` from the Rust types.";
@@ -202,13 +202,7 @@ fn the_tool_reference_is_fresh() {
 #[test]
 fn the_settings_page_is_fresh() {
     let out = &mut format!("# Settings\n\n<!-- {NOTICE} -->\n\n{}", include_str!("settings.md"));
-    let groups = [
-        ("General", config::SETTINGS),
-        ("Providers", providers::SETTINGS),
-        ("HTTP and GitHub", mcp::http::SETTINGS),
-        ("Memory", memory::SETTINGS),
-    ];
-    for (title, settings) in groups {
+    for (title, settings) in config::GROUPS {
         line_to!(out, "\n## {title}\n\n| Variable | Default | Meaning |\n|---|---|---|");
         for Setting { name, default, about } in settings {
             line_to!(out, "| `{name}` | {default} | {about} |");

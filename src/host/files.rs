@@ -8,7 +8,7 @@ use futures_util::future::join_all;
 pub enum FileKind {
     File,
     Folder,
-    /// Only in listings: `stat` follows links.
+    /// From `stat`, only where links cannot be followed, as in a GitHub repository.
     Link,
     /// A device, socket or pipe. Reading one could block for ever.
     Other,
@@ -69,9 +69,6 @@ pub trait Disk {
 
     /// Writes a new file, and fails with `AlreadyExists` if there is one.
     async fn create(&self, path: &str, bytes: &[u8], private: bool) -> IoResult<()>;
-
-    /// Moves a file, replacing any at `to` in one step.
-    async fn rename(&self, from: &str, to: &str) -> IoResult<()>;
 
     async fn remove(&self, path: &str) -> IoResult<()>;
 }

@@ -1,4 +1,4 @@
-//! HTTP/1.1 over a host's sockets. On Node it costs a third of what `node:http` does.
+//! HTTP/1.1 over a host's sockets. `node:http` would cost as much as the rest of a call.
 
 mod decoder;
 #[cfg(test)]

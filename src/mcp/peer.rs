@@ -1,6 +1,6 @@
 //! One client as the server sees it, with its calls in flight.
 
-use super::{Id, Revision, RpcError, code};
+use super::{Id, RpcError, code};
 use crate::host::{Clock, within};
 use crate::policy::Caller;
 use crate::{Progress, limits, text};
@@ -18,15 +18,12 @@ pub struct Peer {
     pub clock: Rc<dyn Clock>,
     /// See `Call::patience`.
     pub patience: Option<Duration>,
-    /// What the handshake agreed. Modern requests bring their own.
-    pub revision: Cell<Revision>,
     running: RefCell<BTreeMap<Id, AbortHandle>>,
 }
 
 impl Peer {
     pub fn new(caller: Caller, clock: Rc<dyn Clock>, patience: Option<Duration>) -> Self {
-        let revision = Cell::new(Revision::LAST_LEGACY);
-        Self { caller, clock, patience, revision, running: RefCell::default() }
+        Self { caller, clock, patience, running: RefCell::default() }
     }
 
     /// Drops the work of request `id`, if it is running.

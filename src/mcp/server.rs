@@ -52,7 +52,7 @@ pub async fn answer(
     let list = |key: &str, items: &str| (Ok(format!("{{\"{key}\":{items}}}")), LIST_CACHING);
     let (outcome, caching) = match (message.method.as_str(), modern) {
         ("tools/call", _) => (peer.run(&id, call_tool(service, peer, message, send)).await?, ""),
-        ("initialize", false) => (Ok(initialize(service.as_ref(), peer, &message)), ""),
+        ("initialize", false) => (Ok(initialize(service.as_ref(), &message)), ""),
         ("ping", false) => (Ok("{}".to_owned()), ""),
         ("server/discover", true) => (Ok(discover(service.as_ref())), LIST_CACHING),
         ("tools/list", _) => list("tools", &service.tools()),
@@ -93,10 +93,9 @@ fn offer(service: &dyn Service) -> String {
     format!(r#""capabilities":{{"tools":{{}}{resources}}},"instructions":{instructions}"#)
 }
 
-fn initialize(service: &dyn Service, peer: &Peer, message: &Message) -> String {
+fn initialize(service: &dyn Service, message: &Message) -> String {
     let asked = message.text_param("protocolVersion").ok().and_then(Revision::legacy);
-    peer.revision.set(asked.unwrap_or(Revision::LAST_LEGACY));
-    let (version, info) = (peer.revision.get().name(), identity(service));
+    let (version, info) = (asked.unwrap_or(Revision::LAST_LEGACY).name(), identity(service));
     format!(r#"{{"protocolVersion":"{version}","serverInfo":{info},{}}}"#, offer(service))
 }
 

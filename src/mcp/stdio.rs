@@ -2,7 +2,7 @@
 
 use super::{Payload, Peer, Reply, Send, Service, answer_payload};
 use crate::host::{Terminal, within};
-use crate::limits;
+use crate::{limits, text};
 use futures_util::FutureExt;
 use futures_util::future::{Either, select};
 use futures_util::stream::{FuturesUnordered, StreamExt};
@@ -70,12 +70,20 @@ impl Lines {
             }
             if end.is_some() {
                 let line = std::mem::take(self).partial;
-                payloads.extend((!line.trim_ascii().is_empty()).then(|| Payload::parse(&line)));
+                payloads.extend((!line.trim_ascii().is_empty()).then(|| message(&line)));
             }
             bytes = rest;
         }
         payloads
     }
+}
+
+fn message(line: &[u8]) -> Payload {
+    if text::has_too_many_values(line) {
+        let why = format!("a message may hold at most {} values", limits::JSON_VALUES);
+        return Payload::Single(Err(Reply::invalid(None, &why)));
+    }
+    Payload::parse(line)
 }
 
 #[cfg(test)]

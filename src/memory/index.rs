@@ -7,7 +7,7 @@ use crate::policy::Redactor;
 use rustc_hash::FxHashMap;
 use std::{cell::OnceCell, ops::Range};
 
-/// A note that changes is added anew and its old place left empty, so no number is ever reused.
+/// A note that changes is added anew and its old place left empty, so no number is reused until `compact`.
 #[derive(Default)]
 pub struct Index {
     pub vocabulary: Vocabulary,

@@ -118,9 +118,8 @@ pub fn checkpoint(
         bullets.iter().map(|bullet| one_line(bullet)).filter(|bullet| !bullet.is_empty()).collect();
     for bullet in &bullets {
         let is_heading = bullet.starts_with('#') && bullet.trim_start_matches('#').starts_with(' ');
-        let is_rule = bullet.bytes().all(|byte| b"-=*_|: ".contains(&byte));
         let opens_block = is_heading
-            || is_rule
+            || super::note::is_rule(bullet)
             || ["```", "~~~", "<"].iter().any(|mark| bullet.starts_with(mark));
         line_to!(out, "- {}{bullet}", if opens_block { "\\" } else { "" });
     }

@@ -45,14 +45,14 @@ use workspace::Workspace;
 
 pub struct Memory {
     pub triple_lock: triple_lock::TripleLock,
-    recent: shelf::Recent,
+    shelves: shelf::Shelves,
 }
 
 impl Memory {
     pub fn new(host: &Host, config: &Config) -> Self {
         Self {
             triple_lock: triple_lock::TripleLock::new(host, config.home.clone()),
-            recent: shelf::Recent::default(),
+            shelves: shelf::Shelves::default(),
         }
     }
 

@@ -9,6 +9,7 @@ use super::stored::{self, Stored};
 use super::vectors::Vectors;
 use super::workspace::Workspace;
 use crate::policy::Caller;
+use crate::recent::Recent;
 use crate::{Athena, Error, Result};
 use futures_util::lock::Mutex;
 use std::{cell::RefCell, rc::Rc};
@@ -28,34 +29,20 @@ pub struct Library {
     pub vectors: Vectors,
 }
 
+#[derive(Default)]
 struct Scanned {
-    root: String,
-    scope: Scope,
     /// Calls take turns to scan, and each finds the work of the last one done.
     scan: Mutex<Scan>,
     library: Rc<Library>,
 }
 
-/// What was used lately, the latest last.
 #[derive(Default)]
-pub struct Recent {
-    folders: RefCell<Vec<Rc<Scanned>>>,
-    stored: RefCell<Vec<Rc<Stored>>>,
-}
-
-fn reuse<T>(
-    recent: &RefCell<Vec<Rc<T>>>,
-    is_wanted: impl Fn(&T) -> bool,
-    make: impl FnOnce() -> T,
-) -> Rc<T> {
-    let mut recent = recent.borrow_mut();
-    let found = recent.iter().position(|item| is_wanted(item)).map(|place| recent.remove(place));
-    let item = found.unwrap_or_else(|| Rc::new(make()));
-    if recent.len() >= KEPT {
-        recent.remove(0);
-    }
-    recent.push(item.clone());
-    item
+pub struct Shelves {
+    /// By root.
+    searched: Recent<Scanned, KEPT>,
+    recalled: Recent<Scanned, KEPT>,
+    /// By space.
+    stored: Recent<Stored, KEPT>,
 }
 
 impl Shelf {
@@ -72,10 +59,9 @@ impl Shelf {
             Error::config("This host has neither files nor a store to keep memory in")
         })?;
         let space = stored::space(caller);
-        let is_wanted = |stored: &Stored| stored.space == space;
-        Ok(Self::Stored(reuse(&athena.memory.recent.stored, is_wanted, || {
-            Stored::new(store, space.clone())
-        })))
+        Ok(Self::Stored(
+            athena.memory.shelves.stored.reuse(&space, || Stored::new(store, space.clone())),
+        ))
     }
 
     /// The workspace's root, or the store's space.
@@ -91,15 +77,11 @@ impl Shelf {
         let clock = athena.host.clock.as_ref();
         match self {
             Self::Folder(workspace) => {
-                let is_wanted =
-                    |scanned: &Scanned| scanned.root == workspace.root && scanned.scope == scope;
-                let make = || Scanned {
-                    root: workspace.root.clone(),
-                    scope,
-                    scan: Mutex::default(),
-                    library: Rc::default(),
+                let kept = match scope {
+                    Scope::Everything => &athena.memory.shelves.searched,
+                    Scope::Decisions => &athena.memory.shelves.recalled,
                 };
-                let scanned = reuse(&athena.memory.recent.folders, is_wanted, make);
+                let scanned = kept.reuse(&workspace.root, Scanned::default);
                 let source = Source {
                     workspace,
                     scope,

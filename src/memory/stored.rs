@@ -6,7 +6,6 @@ use super::journal::Tail;
 use super::layout::{Kind, SESSION_LOGS};
 use super::log::Position;
 use super::shelf::Library;
-use super::workspace::digest;
 use crate::host::{Host, Store, Timestamp};
 use crate::policy::Caller;
 use crate::{Result, text};
@@ -48,8 +47,8 @@ struct Known {
 /// A team's tokens share a space. A token without a team has its own, even if a team has its name.
 pub fn space(caller: &Caller) -> String {
     match (&caller.team, &caller.name) {
-        (Some(team), _) => format!("memory/team-{}", digest(team)),
-        (None, Some(name)) => format!("memory/token-{}", digest(name)),
+        (Some(team), _) => format!("memory/team-{}", text::digest(team)),
+        (None, Some(name)) => format!("memory/token-{}", text::digest(name)),
         (None, None) => "memory/local".into(),
     }
 }

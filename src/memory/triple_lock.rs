@@ -49,7 +49,7 @@ impl TripleLock {
     /// The files that mark a search and a check, where commands share their steps.
     fn marks(&self, caller: &Caller) -> Option<[String; 2]> {
         let home = self.home.as_ref().filter(|_| self.is_shared.get())?;
-        let owner = caller.name.as_deref().map_or("local".into(), super::workspace::digest);
+        let owner = caller.name.as_deref().map_or("local".into(), crate::text::digest);
         Some(["searched", "checked"].map(|step| format!("{home}/triple-lock/{owner}-{step}")))
     }
 

@@ -1,8 +1,8 @@
 //! Embeddings of passages, kept by their content so that each is paid for once.
 
 use super::index::Index;
-use super::workspace::digest;
 use crate::policy::Redacted;
+use crate::text::digest;
 use crate::{Athena, Error, Progress, Result, text};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;

@@ -5,7 +5,6 @@ use crate::config::absolute_path;
 use crate::host::{FileKind, Files};
 use crate::policy::Caller;
 use crate::{Athena, Error, Result, limits, paths, text};
-use sha2::{Digest, Sha256};
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -17,15 +16,10 @@ pub struct Workspace {
     pub spare: Option<String>,
 }
 
-/// A name for `text` that any file system or store accepts.
-pub fn digest(text: &str) -> String {
-    text::hex(Sha256::digest(text).get(..16).unwrap_or_default())
-}
-
 impl Workspace {
     fn at(athena: &Athena, files: &Rc<dyn Files>, root: &str) -> Self {
         let home = athena.config.home.as_ref().filter(|_| athena.host.place.platform == "wasi");
-        let spare = home.map(|home| format!("{home}/memory/{}", digest(root)));
+        let spare = home.map(|home| format!("{home}/memory/{}", text::digest(root)));
         Self { files: files.clone(), root: root.to_owned(), spare }
     }
 

@@ -86,7 +86,7 @@ pub async fn ask(host: &Host, cli: &Cli, plan: &Plan<'_>, reply: &mut Reply) -> 
 
 fn command(host: &Host, path: &str, plan: &Plan) -> Command {
     let runtime = host.place.runtime.as_deref().filter(|_| path.ends_with(".js"));
-    let system = plan.system();
+    let system = plan.system;
     let mut args: Vec<_> = runtime.map(|_| path).into_iter().chain(ARGUMENTS).collect();
     args.extend(["--model", plan.model]);
     args.extend(plan.level().map(Effort::name).into_iter().flat_map(|effort| ["--effort", effort]));

@@ -71,7 +71,8 @@ pub enum Purpose {
     Think,
 }
 
-/// The JSON that a reply must be, as a schema that every provider accepts.
+/// The JSON that a reply must be, as a schema that every provider accepts. Some ignore or refuse
+/// it, so the system prompt must describe the reply too.
 #[derive(Clone, Copy, Debug)]
 pub struct ReplySchema {
     pub name: &'static str,

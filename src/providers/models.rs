@@ -36,6 +36,10 @@ impl Models {
         self.settings.in_line > 0
     }
 
+    pub fn is_turned_off(&self) -> bool {
+        self.settings.turned_off
+    }
+
     /// Refuses a name that is no provider, or one that the user has not chosen.
     pub fn check_provider(&self, name: &str) -> Result<()> {
         self.named(name).map(drop)
@@ -73,9 +77,9 @@ impl Models {
                 Some(Failure { provider: skipped.vendor.id.to_owned(), reason })
             }));
             return Ok(Answer {
-                text: self.redactor.redact(&reply.text).into_string(),
+                text: self.redactor.clean(&reply.text),
                 provider: id.to_owned(),
-                model: self.redactor.redact(reply.model.as_deref().unwrap_or(model)).into_string(),
+                model: self.redactor.clean(reply.model.as_deref().unwrap_or(model)),
                 usage: reply.usage,
                 reasoning_chars: reply.reasoning_chars,
                 elapsed: self.host.clock.now().since(started),

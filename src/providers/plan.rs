@@ -6,7 +6,7 @@ use super::settings::{Limit, Provider};
 use super::table::Dialect;
 use super::wire::Format;
 use super::{Effort, Purpose, Question, ReplySchema};
-use std::{borrow::Cow, cell::Cell, time::Duration};
+use std::{cell::Cell, time::Duration};
 
 const REVIEW_TIMEOUT: Duration = Duration::from_secs(300);
 const THINK_TIMEOUTS: [Duration; 3] =
@@ -24,6 +24,7 @@ pub struct Plan<'a> {
     pub dialect: Dialect,
     pub model: &'a str,
     pub family: Family,
+    pub system: &'a str,
     pub user: &'a str,
     /// Whether the model is expected to reason before it answers.
     pub reasons: bool,
@@ -52,8 +53,20 @@ impl<'a> Plan<'a> {
             || (reasoning == Reasoning::OnRequest && effort.is_some())
             || dialect == Dialect::ClaudeCode;
         let (user, without) = (question.user.as_str(), provider.vendor.lacks.and(learned.refused));
-        let sent = Cell::default();
-        Self { provider, dialect, model, family, user, reasons, question, effort, without, sent }
+        let (system, sent) = (question.system.as_str(), Cell::default());
+        Self {
+            provider,
+            dialect,
+            model,
+            family,
+            system,
+            user,
+            reasons,
+            question,
+            effort,
+            without,
+            sent,
+        }
     }
 
     /// Whether `param` may be sent. Asking counts as sending it, so that an error can blame it.
@@ -76,19 +89,6 @@ impl<'a> Plan<'a> {
                 Format::Messages
             }
             format => format,
-        }
-    }
-
-    /// The system prompt, with the schema if the provider does not take that natively.
-    pub fn system(&self) -> Cow<'a, str> {
-        let system = self.question.system.as_str();
-        match self.question.schema {
-            Some(schema) if self.without.has(Param::Schema) => format!(
-                "{system}\n\nReply with one JSON object that follows this JSON Schema, and nothing else:\n{}",
-                schema.json
-            )
-            .into(),
-            _ => system.into(),
         }
     }
 
@@ -159,7 +159,7 @@ impl<'a> Plan<'a> {
     /// About how many bytes the request takes.
     pub fn size(&self) -> usize {
         let schema = self.question.schema.map_or(0, |schema| schema.json.len());
-        let text = self.question.system.as_str().len() + self.user.len() + schema;
+        let text = self.system.len() + self.user.len() + schema;
         text + text / 8 + 512
     }
 

@@ -5,6 +5,7 @@ use super::auth::Credential;
 use super::settings::{Provider, Skipped};
 use super::table::Dialect;
 use super::{Answer, Models, Purpose, Question, claude_code};
+use crate::mcp::http::is_loopback;
 use crate::policy::Redacted;
 use crate::{Progress, Result};
 use serde::Serialize;
@@ -78,7 +79,7 @@ impl Models {
         if roster.active.is_empty() && !roster.broken {
             roster.advice.push(format!("Reviews give facts only. {}", settings.why_no_model()));
         }
-        roster.advice.extend(settings.idle_keys());
+        roster.advice.extend(settings.halves());
         roster
     }
 
@@ -107,6 +108,6 @@ impl Models {
 
 fn sends_key_in_clear(provider: &Provider) -> bool {
     let base = &provider.endpoint.base;
-    let is_local = ["localhost", "127.", "[::1]"].iter().any(|it| authority(base).starts_with(it));
+    let is_local = is_loopback(authority(base));
     base.starts_with("http:") && !is_local && !matches!(provider.credential, Credential::None)
 }

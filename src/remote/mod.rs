@@ -5,10 +5,12 @@ mod client;
 use crate::mcp::{ServerInfo, Service, ToolResult};
 use crate::review::gather::Parcel;
 use crate::review::{Report, Request, Review, render};
+use crate::tools::memory::SetSecretMode;
 use crate::tools::review::{
     AssumptionChecker, DependencyMapper, ImpactAnalysis, Reviewer, ThinkingOptimizer,
     ThinkingValidation,
 };
+use crate::tools::session::SessionManagement;
 use crate::tools::think::{Think, ThinkArgs, Thought};
 use crate::tools::{Spec, Tool, from_loose_json};
 use crate::{Athena, Call, Error, ErrorKind, Result};
@@ -46,7 +48,11 @@ impl Bridge {
     async fn forward(&self, spec: &Spec, mut arguments: Value, call: &Call) -> Result<Value> {
         let (athena, name) = (&self.athena, spec.name);
         // Secret mode on this machine holds whatever the server would allow.
-        athena.gate.check(&call.caller, name, spec.access).await?;
+        let access = match name == SessionManagement::SPEC.name {
+            true => SessionManagement::access(&from_loose_json(arguments.clone())?),
+            false => spec.access,
+        };
+        athena.gate.check(&call.caller, name, access).await?;
         let started = athena.host.clock.now();
         if let Some(handle) = arguments.get("resume").and_then(Value::as_str) {
             match athena.resume(call, handle).await {
@@ -71,7 +77,10 @@ impl Bridge {
         athena.redactor.redact_json(&mut arguments);
 
         let effort = match name == Think::SPEC.name {
-            true => Some(from_loose_json::<ThinkArgs>(arguments.clone())?.effort(athena)),
+            true => Some(
+                from_loose_json::<ThinkArgs>(json!({"effort": arguments.get("effort")}))?
+                    .effort(athena),
+            ),
             false => None,
         };
         let (client, progress) = (self.client.clone(), call.progress.clone());
@@ -119,7 +128,11 @@ impl Service for Bridge {
     }
 
     async fn call(self: Rc<Self>, name: &str, arguments: Value, call: &Call) -> Option<ToolResult> {
-        let tool = self.athena.config.tools.iter().find(|tool| tool.spec.name == name)?;
+        // The switch that keeps code on this machine is this machine's.
+        if name == SetSecretMode::SPEC.name {
+            return self.athena.clone().call(name, arguments, call).await;
+        }
+        let tool = self.athena.tool(name)?;
         let result = self.forward(&tool.spec, arguments, call).await.and_then(tool_result);
         let refusal =
             |error| ToolResult::error(format!("Error: {}", self.athena.redact_error(error)));

@@ -204,7 +204,7 @@ fn conclude(mut voices: Vec<Voice>, report: &mut Report) -> Result<Box<dyn Verdi
         is_split |= voice.verdict.stance() != stance;
         lead.verdict.absorb(voice.verdict);
     }
-    report.split = report.opinions.is_some().then_some(is_split);
+    report.split = (report.opinions.is_some() && lead.verdict.is_comparable()).then_some(is_split);
     report.summary = Some(lead.extras.summary).filter(|summary| !summary.trim().is_empty());
     report.metadata.override_successful =
         report.opinions.iter().flatten().all(|opinion| opinion.error.is_none());

@@ -16,7 +16,7 @@ pub use citation::Citation;
 #[cfg(test)]
 pub use reply::Extras;
 pub(crate) use request::review_args;
-pub use request::{ProjectContext, Request, bullets, word};
+pub use request::{NO_PLAN, ProjectContext, Request, bullets, word};
 pub use result::{
     Metadata, Opinion, Origin, RelatedDecision, Report, Review, Source, SourceStatus, Status,
 };
@@ -40,6 +40,8 @@ pub const PROPOSED_CODE: &str = "Proposed code";
 const ENOUGH_REVIEWS: usize = 3;
 const DECISIONS: usize = 5;
 const NO_MODEL: &str = "No model is configured, so nothing judged these facts and there is no verdict. `athena doctor` says how to choose one.";
+const TURNED_OFF: &str =
+    "ATHENA_BACKEND is none, so no model judged these facts and there is no verdict.";
 
 pub async fn run<V>(
     athena: &Rc<Athena>,
@@ -99,7 +101,8 @@ async fn recall(
         text,
         conflict: None,
     };
-    Ok(found.into_iter().map(related).collect())
+    let may_show = |decision: &Decision| gather::check_type(athena, &decision.file).is_ok();
+    Ok(found.into_iter().filter(may_show).map(related).collect())
 }
 
 /// One review on its way through the pipeline.
@@ -188,7 +191,8 @@ impl Case {
     async fn judge(&mut self) -> Result<Option<Box<dyn Verdict>>> {
         let Self { athena, kind, brief, session, request, call, .. } = self;
         if request.providers.is_empty() && !athena.models.available().await {
-            self.report.summary = Some(NO_MODEL.into());
+            let why = if athena.models.is_turned_off() { TURNED_OFF } else { NO_MODEL };
+            self.report.summary = Some(why.into());
             return Ok(None);
         }
         let hearing = judge::Hearing {
@@ -270,8 +274,10 @@ impl Case {
             subject: self.brief.headline,
             outcome: render::outcome(verdict),
             confidence: verdict.and_then(Verdict::confidence),
-            request: to_raw_value(&self.request.into_stored(&self.athena.redactor))
-                .unwrap_or_default(),
+            request: to_raw_value(
+                &self.request.into_stored(&self.athena.redactor, &self.gathered.diffs),
+            )
+            .unwrap_or_default(),
             response: RawValue::from_string(response).unwrap_or_default(),
         });
         self.athena.sessions.append(&self.call.caller, &self.session_id, &self.session, event).await

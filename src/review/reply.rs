@@ -42,18 +42,17 @@ pub fn read(kind: &Kind, redactor: &Redactor, text: &str, may_ask: bool) -> Resu
 }
 
 fn find(kind: &Kind, redactor: &Redactor, text: &str, may_ask: bool) -> Result<Reply, String> {
-    // A reasoning model's notes may hold drafts of the answer.
-    let answer = text
-        .trim_start()
-        .strip_prefix("<think>")
-        .map_or(Some(text), |notes| Some(notes.split_once("</think>")?.1));
     let mut problem = "it holds no JSON object".to_owned();
     let mut replies = Vec::new();
-    for mut object in objects(answer.ok_or("its reasoning never ends")?)? {
+    for mut object in objects(text)? {
         // A mask in the reply's text could swallow a quotation mark, and break its JSON.
         object.values_mut().for_each(|value| redactor.redact_json(value));
+        let is_field = |key: &String| kind.reply_schema.contains(&format!("\"{key}\":{{"));
+        let is_revision = !replies.is_empty() && object.keys().any(is_field);
         match read_object(kind, object, may_ask) {
             Ok(reply) => replies.push(reply),
+            // What came before was a draft, and this may say the opposite.
+            Err(error) if is_revision => return Err(error.message),
             Err(error) => problem = error.message,
         }
     }
@@ -125,10 +124,10 @@ mod tests {
     }
 
     #[test]
-    fn json_is_found_among_prose_fences_and_reasoning() {
+    fn json_is_found_among_prose_and_fences() {
         for text in [
             format!("Use {{braces}} with care.\n```json\n{GOOD}\n```\nDone."),
-            format!("<think>maybe {{\"goAhead\": fal</think>{GOOD}"),
+            format!("{GOOD} Call it with {{\"retries\": 3}}."),
             r#"{"goAhead":"true","confidence":"80","criticalIssues":[]}"#.to_owned(),
         ] {
             assert_eq!(stance(&text).unwrap(), "Go ahead", "{text}");
@@ -146,6 +145,7 @@ mod tests {
             (r#"{"goAhead":true,"confidence":0,"criticalIssues":[]}"#, "confidence of 0"),
             (r#"{"needs":["a.ts"]}"#, "is required"),
             (&format!("{GOOD} {}", GOOD.replace("true", "false")), "disagree"),
+            (&format!(r#"{GOOD} Actually: {{"goAhead":false,"confidence":"high"}}"#), "confidence"),
         ] {
             assert!(stance(text).unwrap_err().contains(why), "{text}");
         }

@@ -1,11 +1,14 @@
 //! What the five reviews are asked, with their differences ironed out.
 
+use super::gather::ShownDiff;
 use crate::code::Target;
 use crate::policy::{Redacted, Redactor};
 use crate::{Error, Result, limits, text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+/// The subject of a review of code alone. Its words recall no decision and name no code.
+pub const NO_PLAN: &str = "There is no plan: review this code as it stands.";
 const DEFAULT_MAX_FACTS: u32 = 20;
 /// A longer text in a stored request is cut: a session is a history, not a copy of the code.
 const STORED_TEXT_BYTES: usize = 16 * 1024;
@@ -187,11 +190,20 @@ impl Request {
             texts.iter().take(self.subject.len()).map(|(_, text)| text.as_str()).collect();
         let (headline, plan) =
             (text::brief(subject.first().unwrap_or(&"A diff"), 160), subject.join("\n"));
+        let plan = if plan == NO_PLAN { String::new() } else { plan };
         Brief { background: redactor.redact(&self.background), texts, headline, plan }
     }
 
-    /// The arguments as a session keeps them: redacted, without inline files or empty fields.
-    pub(super) fn into_stored(mut self, redactor: &Redactor) -> Value {
+    /// The arguments as a session keeps them: redacted, without inline files or empty fields. Of a
+    /// diff it keeps what was `shown`, since the rest may be a credential file's.
+    pub(super) fn into_stored(mut self, redactor: &Redactor, shown: &[ShownDiff]) -> Value {
+        if let Some(diff) =
+            self.arguments.get_mut("projectContext").and_then(|it| it.get_mut("diff"))
+        {
+            let parts =
+                shown.iter().flat_map(|file| ["+++ ", &file.path, "\n", file.text.as_str()]);
+            *diff = Some(parts.collect::<String>()).filter(|text| !text.is_empty()).into();
+        }
         let mut waiting = vec![&mut self.arguments];
         while let Some(value) = waiting.pop() {
             match value {

@@ -39,6 +39,11 @@ pub trait Verdict: Any {
     /// The verdict in a few words. Two models agree if theirs are equal.
     fn stance(&self) -> String;
 
+    /// False where the stance is the model's own prose, which no two would share.
+    fn is_comparable(&self) -> bool {
+        true
+    }
+
     /// Higher is more cautious.
     fn caution(&self) -> usize;
 

@@ -10,7 +10,6 @@ pub use event::{Event, Exchange, Session};
 use crate::host::{Clock, Host, Random, Store, Timestamp};
 use crate::policy::Caller;
 use crate::{Error, Result, limits, text};
-use sha2::{Digest, Sha256};
 use std::{rc::Rc, time::Duration};
 
 /// How long a session that a review made for itself outlives its last use.
@@ -26,7 +25,7 @@ pub struct Sessions {
 fn space(caller: &Caller) -> String {
     match &caller.name {
         None => "sessions/local".into(),
-        Some(name) => format!("sessions/{}", text::prefix(&text::hex(&Sha256::digest(name)), 32)),
+        Some(name) => format!("sessions/{}", text::digest(name)),
     }
 }
 

@@ -102,11 +102,6 @@ impl Disk for FakeDisk {
         }
     }
 
-    async fn rename(&self, from: &str, to: &str) -> IoResult<()> {
-        self.write(to, self.bytes(from).ok_or_else(|| IoError::not_found(from))?);
-        self.remove(from).await
-    }
-
     async fn remove(&self, path: &str) -> IoResult<()> {
         self.modified.borrow_mut().remove(path);
         self.files.remove(path).map(drop).ok_or_else(|| IoError::not_found(path))

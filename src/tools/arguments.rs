@@ -3,20 +3,32 @@
 //! Objects, lists, numbers and booleans often arrive as strings, so each is converted by the type
 //! that is declared for it. A declared string stays a string. `null` counts as absent.
 
-use crate::{Error, Result, text};
-use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+use crate::{Error, Result, limits, text};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 use serde_json::Value;
+
+/// Unknown fields that are told of.
+const MOST_IGNORED: usize = 5;
+
+type Read<T> = std::result::Result<T, serde_json::Error>;
 
 /// The error names the field: `projectContext.analysisTargets[0].mode: unknown variant…`.
 pub fn from_loose_json<T: DeserializeOwned>(value: Value) -> Result<T> {
-    serde_path_to_error::deserialize(Loose(value))
-        .map_err(|error| field_error(error.path().to_string(), error.inner()))
+    from_loose_json_noting(value).map(|(read, _)| read)
 }
 
-fn field_error(path: String, error: &serde_json::Error) -> Error {
+/// Also gives a warning for each field that `T` does not have.
+pub fn from_loose_json_noting<T: DeserializeOwned>(value: Value) -> Result<(T, Vec<String>)> {
+    let mut notes = Notes::default();
+    match T::deserialize(Loose { value, notes: &mut notes }) {
+        Ok(read) => Ok((read, notes.ignored)),
+        Err(error) => Err(field_error(notes.path.trim_start_matches('.'), &error)),
+    }
+}
+
+fn field_error(path: &str, error: &serde_json::Error) -> Error {
     let problem = error.to_string();
-    let within = if path == "." { String::new() } else { format!("{path}.") };
+    let within = if path.is_empty() { String::new() } else { format!("{path}.") };
     Error::invalid(match problem.strip_prefix("missing field `") {
         Some(field) => format!("{within}{} is required", field.trim_end_matches('`')),
         None => {
@@ -45,93 +57,165 @@ pub fn require_text(field: &str, text: &str) -> Result<()> {
     }
 }
 
-struct Loose(Value);
+#[derive(Default)]
+struct Notes {
+    /// Where an error lies. Each level adds its step as the error passes.
+    path: String,
+    ignored: Vec<String>,
+}
 
-impl Loose {
-    /// The value inside a string, if it is of the wanted kind.
-    fn unquoted(self, wanted: fn(&Value) -> bool) -> Self {
-        let inner = self.0.as_str().and_then(|text| serde_json::from_str(text).ok());
-        inner.filter(wanted).map_or(self, Self)
-    }
-
-    fn whole(self) -> Self {
-        let number = self.unquoted(Value::is_number);
-        match number.0.as_f64().filter(|float| number.0.is_f64() && float.fract() == 0.0) {
-            Some(float) => Self((float as i64).into()),
-            None => number,
+impl Notes {
+    fn ignore(&mut self, name: &str, fields: &[&str]) {
+        // A long name may be a secret, which would not be recognised once cut.
+        if self.ignored.len() >= MOST_IGNORED || name.len() > 100 {
+            return;
+        }
+        let meant = text::nearest(name, fields.iter().copied(), 1);
+        let hint = meant.first().map_or(String::new(), |it| format!(" The nearest is `{it}`."));
+        let warning =
+            format!("There is no argument `{name}` in that place, so it was ignored.{hint}");
+        if !self.ignored.contains(&warning) {
+            self.ignored.push(warning);
         }
     }
 }
 
-impl IntoDeserializer<'_, serde_json::Error> for Loose {
-    type Deserializer = Self;
+struct Loose<'a> {
+    value: Value,
+    notes: &'a mut Notes,
+}
 
-    fn into_deserializer(self) -> Self {
-        self
+/// The value inside a string, if it is of the wanted kind.
+fn unquoted(value: Value, wanted: fn(&Value) -> bool) -> Read<Value> {
+    let Some(text) = value.as_str() else { return Ok(value) };
+    if text::has_too_many_values(text.as_bytes()) {
+        return Err(de::Error::custom(format!(
+            "it may hold at most {} values",
+            limits::JSON_VALUES
+        )));
+    }
+    Ok(serde_json::from_str(text).ok().filter(wanted).unwrap_or(value))
+}
+
+fn whole(value: Value) -> Read<Value> {
+    let number = unquoted(value, Value::is_number)?;
+    let float = number.as_f64().filter(|float| number.is_f64() && float.fract() == 0.0);
+    Ok(float.map_or(number, |float| (float as i64).into()))
+}
+
+struct Items<'a> {
+    items: std::iter::Enumerate<std::vec::IntoIter<Value>>,
+    notes: &'a mut Notes,
+}
+
+impl<'de> de::SeqAccess<'de> for Items<'_> {
+    type Error = serde_json::Error;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
+        let Some((index, value)) = self.items.next() else { return Ok(None) };
+        let read = seed.deserialize(Loose { value, notes: self.notes });
+        read.map(Some).inspect_err(|_| self.notes.path.insert_str(0, &format!("[{index}]")))
+    }
+}
+
+struct Fields<'a> {
+    fields: serde_json::map::IntoIter,
+    current: (String, Value),
+    notes: &'a mut Notes,
+}
+
+impl<'a> Fields<'a> {
+    /// `declared` is `None` where any name will do.
+    fn of(loose: Loose<'a>, declared: Option<&[&str]>, expected: &dyn de::Expected) -> Read<Self> {
+        let mut fields = match unquoted(loose.value, Value::is_object)? {
+            Value::Object(fields) => fields,
+            other => return Err(mismatch(&other, expected)),
+        };
+        fields.retain(|name, value| {
+            if let Some(declared) = declared.filter(|it| !value.is_null() && !it.contains(&&**name))
+            {
+                loose.notes.ignore(name, declared);
+            }
+            !value.is_null()
+        });
+        Ok(Self { fields: fields.into_iter(), current: Default::default(), notes: loose.notes })
+    }
+
+    fn blame(&mut self) {
+        self.notes.path.insert_str(0, &format!(".{}", self.current.0));
+    }
+}
+
+impl<'de> de::MapAccess<'de> for Fields<'_> {
+    type Error = serde_json::Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
+        let Some(field) = self.fields.next() else { return Ok(None) };
+        self.current = field;
+        seed.deserialize(self.current.0.as_str().into_deserializer()).map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<S::Value> {
+        let value = self.current.1.take();
+        seed.deserialize(Loose { value, notes: self.notes }).inspect_err(|_| self.blame())
     }
 }
 
 macro_rules! converting {
     ($convert:expr => $($method:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
-            let convert: fn(Loose) -> Loose = $convert;
-            convert(self).0.$method(visitor)
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+            let convert: fn(Value) -> Read<Value> = $convert;
+            convert(self.value)?.$method(visitor)
         }
     )*};
 }
 
-impl<'de> Deserializer<'de> for Loose {
+impl<'de> Deserializer<'de> for Loose<'_> {
     type Error = serde_json::Error;
 
-    converting!(Loose::whole => deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64
+    converting!(whole => deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64
         deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
-    converting!(|value| value.unquoted(Value::is_number) => deserialize_f32 deserialize_f64);
-    converting!(|value| value.unquoted(Value::is_boolean) => deserialize_bool);
-    converting!(|value| value => deserialize_any deserialize_str deserialize_string);
+    converting!(|value| unquoted(value, Value::is_number) => deserialize_f32 deserialize_f64);
+    converting!(|value| unquoted(value, Value::is_boolean) => deserialize_bool);
+    converting!(Ok => deserialize_any deserialize_str deserialize_string);
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
         visitor.visit_unit()
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
-        if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        if self.value.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
-        match self.unquoted(Value::is_array).0 {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        match unquoted(self.value, Value::is_array)? {
             Value::Array(items) => {
-                visitor.visit_seq(SeqDeserializer::new(items.into_iter().map(Self)))
+                visitor.visit_seq(Items { items: items.into_iter().enumerate(), notes: self.notes })
             }
             other => Err(mismatch(&other, &visitor)),
         }
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
-        match self.unquoted(Value::is_object).0 {
-            Value::Object(fields) => {
-                let present = fields.into_iter().filter(|(_, value)| !value.is_null());
-                visitor.visit_map(MapDeserializer::new(
-                    present.map(|(name, value)| (name, Self(value))),
-                ))
-            }
-            other => Err(mismatch(&other, &visitor)),
-        }
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        let fields = Fields::of(self, None, &visitor)?;
+        visitor.visit_map(fields)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _name: &'static str,
-        _fields: &'static [&'static str],
+        declared: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Self::Error> {
-        self.deserialize_map(visitor)
+    ) -> Read<V::Value> {
+        let fields = Fields::of(self, Some(declared), &visitor)?;
+        visitor.visit_map(fields)
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
         _name: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Self::Error> {
+    ) -> Read<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -141,9 +225,9 @@ impl<'de> Deserializer<'de> for Loose {
         _name: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Self::Error> {
-        let Some(word) = self.0.as_str() else {
-            return Err(mismatch(&self.0, &format!("one of {}", variants.join(", ")).as_str()));
+    ) -> Read<V::Value> {
+        let Some(word) = self.value.as_str() else {
+            return Err(mismatch(&self.value, &format!("one of {}", variants.join(", ")).as_str()));
         };
         let known = variants.iter().find(|variant| variant.eq_ignore_ascii_case(word.trim()));
         visitor.visit_enum(known.map_or(word, |variant| variant).into_deserializer())
@@ -152,7 +236,7 @@ impl<'de> Deserializer<'de> for Loose {
     serde::forward_to_deserialize_any! { char bytes byte_buf unit unit_struct tuple tuple_struct identifier }
 }
 
-fn mismatch(found: &Value, expected: &dyn serde::de::Expected) -> serde_json::Error {
+fn mismatch(found: &Value, expected: &dyn de::Expected) -> serde_json::Error {
     let kind = match found {
         Value::Null => "null",
         Value::Bool(_) => "boolean",
@@ -161,7 +245,7 @@ fn mismatch(found: &Value, expected: &dyn serde::de::Expected) -> serde_json::Er
         Value::Array(_) => "list",
         Value::Object(_) => "object",
     };
-    serde::de::Error::invalid_type(serde::de::Unexpected::Other(kind), expected)
+    de::Error::invalid_type(de::Unexpected::Other(kind), expected)
 }
 
 #[cfg(test)]
@@ -214,5 +298,12 @@ mod tests {
             message(json!({"text": "", "inner": [{"lines": 1, "effort": "max"}]})),
             "inner[0].effort: unknown variant `max`, expected one of `low`, `medium`, `high`"
         );
+    }
+
+    #[test]
+    fn a_string_may_hold_no_more_values_than_a_request() {
+        let inner = format!("[{}0]", "0,".repeat(limits::JSON_VALUES));
+        let error = from_loose_json::<Outer>(json!({"text": "", "inner": inner})).unwrap_err();
+        assert_eq!(error.message, "inner: it may hold at most 200000 values");
     }
 }

@@ -8,7 +8,7 @@ pub mod review;
 pub mod session;
 pub mod think;
 
-pub use arguments::{from_loose_json, require_text};
+pub use arguments::{from_loose_json, from_loose_json_noting, require_text};
 pub use registry::{Entry, all, enabled};
 
 use crate::policy::Access;
@@ -63,6 +63,9 @@ pub trait Tool: 'static {
         call: &Call,
     ) -> impl Future<Output = Result<Self::Output>>;
 
+    /// Adds warnings about the call, if the result has a place for them.
+    fn warn(_output: &mut Self::Output, _warnings: Vec<String>) {}
+
     /// The result for a model that sees only text. It must be enough on its own.
     fn render(output: &Self::Output) -> String {
         crate::text::json(output)
@@ -70,7 +73,7 @@ pub trait Tool: 'static {
 }
 
 impl Athena {
-    /// Runs a tool. Every interface comes through here, so nothing passes by the gate.
+    /// Runs a tool. Every tool that runs on this machine comes through here, and so through the gate.
     pub async fn run<T: Tool>(self: &Rc<Self>, args: T::Args, call: &Call) -> Result<T::Output> {
         self.admit(&T::SPEC, T::access(&args), call).await?;
         T::run(self, args, call).await.map_err(|error| self.redact_error(error))

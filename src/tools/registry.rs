@@ -1,6 +1,6 @@
 //! The tools by name, as MCP and the command line reach them.
 
-use super::{Spec, Tool, admin, from_loose_json, memory, review, think};
+use super::{Spec, Tool, admin, from_loose_json_noting, memory, review, think};
 use crate::config::Reader;
 use crate::mcp::{ServerInfo, Service, ToolResult};
 use crate::{Athena, Call, Result, text};
@@ -29,9 +29,13 @@ impl Entry {
             spec: T::SPEC,
             run: |athena, arguments, call| {
                 Box::pin(async move {
-                    let args =
-                        from_loose_json(arguments).map_err(|error| athena.redact_error(error))?;
-                    let output = athena.run::<T>(args, call).await?;
+                    let (args, ignored) = from_loose_json_noting(arguments)
+                        .map_err(|error| athena.redact_error(error))?;
+                    let mut output = athena.run::<T>(args, call).await?;
+                    T::warn(
+                        &mut output,
+                        ignored.iter().map(|it| athena.redactor.clean(it)).collect(),
+                    );
                     let (text, structured) = (T::render(&output), to_raw_value(&output).ok());
                     Ok(ToolResult { text, structured, ..ToolResult::default() })
                 })

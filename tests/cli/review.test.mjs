@@ -63,6 +63,8 @@ test("the exit status says go ahead, blocked or error", async () => {
     [blocking.env, ["gone.js"], /gone.js: no such file/],
     [{}, ["src/cart.js#totl"], /total/],
     [{}, ["--format", "pdf"], /--format takes/],
+    [{}, ["--max-facts", "many"], /--max-facts takes/],
+    [{}, ["--diff", "gone.patch"], /gone.patch: /],
     [{ ATHENA_LEVEL: "root", ATHENA_TOOLS: "x" }, [], /ATHENA_TOOLS[\s\S]*ATHENA_LEVEL/],
   ]) {
     const { status, stdout, stderr } = await run(env, ...args);
@@ -110,6 +112,17 @@ test("--diff works before the first commit and after a move, and names what is w
   renameSync(join(cwd, "src/cart.js"), join(cwd, "src/basket.js"));
   const { facts } = JSON.parse((await run(cwd)).stdout);
   assert.ok(facts.dependents.some((dependent) => dependent.file === "src/checkout.js"));
+});
+
+test("--diff takes a patch file, and says when there are no changes", async () => {
+  const cwd = checkout();
+  const unchanged = await cli(["review", "--plan", "Round it", "--diff"], { cwd, env: { PATH } });
+  assert.match(unchanged.stdout, /--diff found no changes/);
+
+  const patch = "--- a/src/checkout.js\r\n+++ /dev/null\r\n";
+  writeFileSync(join(cwd, "Fix.PATCH"), `\ufeff${patch}`);
+  const { stdout } = await cli(["review", "--json", "--diff", "Fix.PATCH"], { cwd });
+  assert.equal(JSON.parse(stdout).facts.breaking[0].file, "src/app.js");
 });
 
 test("Markdown has a Mermaid graph and no live HTML, and SARIF pins verified findings", async () => {

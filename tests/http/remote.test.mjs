@@ -117,3 +117,15 @@ test("a wrong token is explained, and secret mode on this machine sends nothing"
   assert.match((await bridge(t, env).call("thinking_validation", REVIEW)).content[0].text, /secret mode/i);
   assert.equal(wire.bodies.length, sent);
 });
+
+test("this machine's level holds for a deletion, and an agent's secret mode is this machine's", async (t) => {
+  const sent = wire.bodies.length;
+  const deletion = { action: "delete", sessionId: "any" };
+  const refused = await bridge(t, { ATHENA_LEVEL: "read" }).call("session_management", deletion);
+  assert.match(refused.content[0].text, /needs level write/);
+
+  const client = bridge(t, { ATHENA_HOME: folder() });
+  assert.ok(!(await client.call("set_secret_mode", { enabled: true })).isError);
+  assert.match((await client.call("thinking_validation", REVIEW)).content[0].text, /secret mode/i);
+  assert.equal(wire.bodies.length, sent);
+});

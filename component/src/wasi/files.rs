@@ -84,12 +84,6 @@ impl Disk for Folders {
         self.add_to(path, OpenFlags::CREATE | OpenFlags::EXCLUSIVE, bytes).await
     }
 
-    async fn rename(&self, from: &str, to: &str) -> IoResult<()> {
-        self.at(to, make_parents)?;
-        let (destination, new_name) = self.find(to)?;
-        self.at(from, |folder, below| folder.rename_at(below, destination, new_name))
-    }
-
     async fn remove(&self, path: &str) -> IoResult<()> {
         self.at(path, Descriptor::unlink_file_at)
     }

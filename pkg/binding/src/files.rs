@@ -28,8 +28,6 @@ extern "C" {
         append: bool,
         private: bool,
     ) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, catch, js_name = rename)]
-    fn move_file(this: &JsDisk, from: &str, to: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = remove)]
     fn remove_file(this: &JsDisk, path: &str) -> Result<JsValue, JsValue>;
 }
@@ -103,10 +101,6 @@ impl Disk for JsDisk {
 
     async fn create(&self, path: &str, bytes: &[u8], private: bool) -> IoResult<()> {
         settled(self.write(path, bytes, false, private)).await.map(drop)
-    }
-
-    async fn rename(&self, from: &str, to: &str) -> IoResult<()> {
-        settled(self.move_file(from, to)).await.map(drop)
     }
 
     async fn remove(&self, path: &str) -> IoResult<()> {

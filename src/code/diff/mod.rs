@@ -47,7 +47,7 @@ impl FileDiff {
 }
 
 impl Hunk {
-    fn without(&self, omitted: Change) -> impl Iterator<Item = &str> {
+    pub fn without(&self, omitted: Change) -> impl Iterator<Item = &str> {
         self.lines
             .iter()
             .filter(move |(change, _)| *change != omitted)

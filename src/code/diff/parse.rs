@@ -20,6 +20,14 @@ pub fn parse(diff: &str) -> Result<Vec<FileDiff>> {
     }
     reader.end_hunk();
     reader.files.retain(|file| !file.path().is_empty());
+    if reader.files.is_empty() && diff.contains("\x1b[") {
+        return Err(Error::invalid("the diff has colour codes: make it with `--no-color`"));
+    }
+    if reader.has_idle_hunk && reader.files.iter().all(|file| file.hunks.is_empty()) {
+        return Err(Error::invalid(
+            "no line of the diff's hunks starts with + or -: make it without `--word-diff`",
+        ));
+    }
     if reader.files.is_empty() {
         return Err(Error::invalid(
             "projectContext.diff names no file: a unified diff has `--- a/FILE` and `+++ b/FILE` lines before each file's hunks",
@@ -38,6 +46,7 @@ struct Reader {
     blanks: usize,
     /// A `diff --git` line opened this file, and its `---` line may follow.
     awaits_names: bool,
+    has_idle_hunk: bool,
 }
 
 impl Reader {
@@ -119,12 +128,19 @@ impl Reader {
     }
 
     fn name_file(&mut self, old: &str, new: &str) {
-        let names = strip_sides(file_name(old), file_name(new));
-        let same_file =
-            |file: &FileDiff| Some(file.path()) == names.1.as_deref().or(names.0.as_deref());
-        if self.awaits_names && self.files.last().is_some_and(same_file) {
-            self.files.pop();
-        }
+        let (old, new) = (file_name(old), file_name(new));
+        let named = new.as_deref().or(old.as_deref());
+        let same_file = |file: &mut FileDiff| {
+            self.awaits_names
+                && [named, named.and_then(|it| it.get(2..))].contains(&Some(file.path()))
+        };
+        let names = match self.files.pop_if(same_file) {
+            None => strip_sides(old, new),
+            // A copy has no old name of its own, and its original stays as it is.
+            Some(FileDiff { old_path, new_path, .. }) => {
+                (old.and(old_path.or(new_path.clone())), new.and(new_path))
+            }
+        };
         self.open(names);
     }
 
@@ -137,6 +153,7 @@ impl Reader {
     fn end_hunk(&mut self) {
         (self.lines_owed, self.blanks) = (0, 0);
         let changes = |hunk: &Hunk| hunk.lines.iter().any(|(change, _)| *change != Change::Kept);
+        self.has_idle_hunk |= self.hunk.as_ref().is_some_and(|hunk| !changes(hunk));
         if let Some((hunk, file)) = self.hunk.take().filter(changes).zip(self.files.last_mut()) {
             file.hunks.push(hunk);
         }
@@ -176,7 +193,7 @@ fn git_names(names: &str) -> Names {
     let at = if is_twice {
         Some(middle)
     } else {
-        names.find(" \"b/").or(names.find(" b/")).or(names.find(' '))
+        [" \"b/", " b/", " \"a/", " a/", " "].iter().find_map(|start| names.find(start))
     };
     let (old, new) = at.and_then(|at| names.split_at_checked(at)).unwrap_or((names, names));
     (file_name(old), file_name(new))
@@ -188,7 +205,8 @@ fn strip_sides(old: Option<String>, new: Option<String>) -> Names {
         name.as_deref()
             .is_none_or(|name| matches!(name.as_bytes(), [mark, b'/', ..] if marks.contains(mark)))
     };
-    if old == new || !marked(&old, b"aci") || !marked(&new, b"bwi") {
+    let is_reversed = old.is_some() && new.is_some() && marked(&old, b"b") && marked(&new, b"a");
+    if old == new || !(is_reversed || (marked(&old, b"aci") && marked(&new, b"bwi"))) {
         return (old, new);
     }
     let strip = |name: Option<String>| Some(name?.get(2..)?.to_owned());

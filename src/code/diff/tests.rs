@@ -132,3 +132,18 @@ fn a_changed_closure_is_shown_with_the_function_around_it_unless_that_is_long() 
     assert_eq!(shown(50), [LineRange { first: 1, last: 50 }]);
     assert_eq!(shown(150), [LineRange { first: 10, last: 20 }]);
 }
+
+#[test]
+fn what_gits_options_write_is_read_or_the_option_is_named() {
+    let copy = "diff --git a/x.ts b/y.ts\ncopy from x.ts\ncopy to y.ts\n--- a/x.ts\n+++ b/y.ts\n@@ -1 +1 @@\n-a\n+b\n";
+    assert_eq!(names(copy), ["y.ts>y.ts:1"]);
+    let reversed = "diff --git b/x.ts a/x.ts\n--- b/x.ts\n+++ a/x.ts\n@@ -1 +1 @@\n-a\n+b\n\
+        diff --git b/y.ts a/y.ts\ndeleted file mode 100644\n--- b/y.ts\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n";
+    assert_eq!(names(reversed), ["x.ts>x.ts:1", "y.ts>-:1"]);
+    for (diff, option) in [
+        ("--- a/x.ts\n+++ b/x.ts\n@@ -1 +1 @@\nlet [-a-]{+b+}\n", "--word-diff"),
+        ("\x1b[1m--- a/x.ts\x1b[m\n\x1b[1m+++ b/x.ts\x1b[m\n", "--no-color"),
+    ] {
+        assert!(parse(diff).unwrap_err().message.contains(option));
+    }
+}

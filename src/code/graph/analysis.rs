@@ -86,7 +86,7 @@ pub async fn run(mut study: Study<'_>, inputs: &[Input<'_>], most: usize) -> Ana
 
     let (mut broken, unchecked) = breaking::in_uses(&mut study, &subjects, &uses);
     let deleted: Vec<_> =
-        inputs.iter().filter(|(_, input)| input.is_deletion()).map(|(file, _)| *file).collect();
+        inputs.iter().filter(|(_, input)| input.change.is_deleted).map(|(file, _)| *file).collect();
     broken.extend(breaking::in_imports(&mut study, &subjects, &deleted).await);
     broken.sort();
     broken.dedup_by(|a, b| {

@@ -84,8 +84,9 @@ fn to_end_of_function(study: &mut Study<'_>, around: Span) -> Span {
     let line = around.end_line - 1;
     let outline = study.index.id(&around.path).and_then(|file| study.resolver.outline(file));
     let definitions = outline.iter().flat_map(|outline| &outline.definitions);
-    let holders = definitions
-        .filter(|it| it.kind == Kind::Function && (it.line..=it.end_line).contains(&line));
+    let holders = definitions.filter(|it| {
+        matches!(it.kind, Kind::Function | Kind::Getter) && (it.line..=it.end_line).contains(&line)
+    });
     let end = holders.map(|it| it.end_line).min().unwrap_or(line);
     Span { end_line: end.clamp(around.end_line, line + LINES_AFTER), ..around }
 }

@@ -33,6 +33,7 @@ pub struct Changed {
     pub before: Option<String>,
     /// The whole new text, which is empty for a deleted file. The disk may hold either.
     pub after: Option<String>,
+    pub is_deleted: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -13,6 +13,7 @@ mod index;
 mod judge;
 mod links;
 mod mentions;
+mod moves;
 mod outlines;
 mod plan;
 mod reach;
@@ -33,16 +34,15 @@ pub use outlines::linked_parser as test_parser;
 
 use super::Project;
 use crate::host::{Clock, Host};
+use crate::recent::Recent;
 use crate::{Error, Result};
 use futures_util::lock::Mutex;
 use index::Index;
 use outlines::Outlines;
-use std::{cell::RefCell, rc::Rc};
+use std::rc::Rc;
 
 /// How many projects' indexes are kept.
 const KEPT_PROJECTS: usize = 4;
-
-type SharedIndex = Rc<Mutex<Index>>;
 
 /// All that an analysis depends on, besides the files that were read.
 #[derive(PartialEq)]
@@ -55,14 +55,14 @@ struct Question {
 pub struct Graph {
     clock: Rc<dyn Clock>,
     outlines: Outlines,
-    /// By root, with the latest used last.
-    indexes: RefCell<Vec<(String, SharedIndex)>>,
+    /// By root.
+    indexes: Recent<Mutex<Index>, KEPT_PROJECTS>,
 }
 
 impl Graph {
     pub fn new(host: &Host) -> Self {
         let outlines = Outlines::new(host.parser.clone());
-        Self { clock: host.clock.clone(), outlines, indexes: RefCell::default() }
+        Self { clock: host.clock.clone(), outlines, indexes: Recent::default() }
     }
 
     /// The definitions of a file, outer ones first. `None` if it cannot be parsed here.
@@ -110,33 +110,27 @@ impl Graph {
     pub async fn analyse(
         &self,
         project: &Project,
-        changes: &[Changed],
+        mut changes: Vec<Changed>,
         max_facts: usize,
     ) -> Analysis {
-        let (project, inputs) = subjects::prepare(project, changes).await;
+        let unchecked = moves::fold(project, &mut changes).await;
+        let (project, inputs) = subjects::prepare(project, &changes).await;
         let shared = self.index(&project);
         let mut index = shared.lock().await;
         let paths: Vec<_> = inputs.iter().map(|input| input.change.path.as_str()).collect();
         index.refresh(&project, &*self.clock, &paths).await;
         let changes = inputs.iter().map(|it| (it.change.clone(), it.unapplied.clone())).collect();
         let question = Question { changes, max_facts, gaps: index.gaps.clone() };
-        let analysis = match index.answered.take() {
+        let mut analysis = match index.answered.take() {
             Some((asked, analysis)) if asked == question => analysis,
             _ => analysis::run(study::Study::new(self, &project, &index), &inputs, max_facts).await,
         };
         index.answered = Some((question, analysis.clone()));
+        analysis.facts.unknown.extend(unchecked);
         analysis
     }
 
-    fn index(&self, project: &Project) -> SharedIndex {
-        let mut indexes = self.indexes.borrow_mut();
-        let known = indexes.iter().position(|(root, _)| root == project.root());
-        let entry =
-            known.map_or_else(|| (project.root().into(), Rc::default()), |at| indexes.remove(at));
-        if indexes.len() == KEPT_PROJECTS {
-            indexes.remove(0);
-        }
-        indexes.push(entry.clone());
-        entry.1
+    fn index(&self, project: &Project) -> Rc<Mutex<Index>> {
+        self.indexes.reuse(project.root(), Mutex::default)
     }
 }

@@ -88,7 +88,7 @@ pub fn read(plan: &str) -> Vec<Named> {
     for mut named in all {
         if new.iter().any(|new| {
             *new == named.name
-                || named.name.starts_with(&format!("{new}."))
+                || named.name.strip_prefix(new).is_some_and(|rest| rest.starts_with('.'))
                 || paths::file_name(new) == named.name
         }) {
             named.claim = Claim::New;
@@ -106,6 +106,9 @@ fn read_sentence(sentence: &str, mut claim: Claim, all: &mut Vec<Named>) -> Clai
     // The identifiers since the last verb or file, which an "in FILE" would be about.
     let (mut unplaced, mut setting, mut says_place) = (start, None, false);
     for (token, is_quoted) in tokens(sentence) {
+        if all.len() > 10 * MOST_NAMES {
+            break;
+        }
         let word = token
             .trim_matches(|it: char| !it.is_alphanumeric() && !"->=→".contains(it))
             .to_lowercase();

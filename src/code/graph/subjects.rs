@@ -21,13 +21,6 @@ pub struct Input<'a> {
     pub unapplied: Option<String>,
 }
 
-impl Input<'_> {
-    pub fn is_deletion(&self) -> bool {
-        self.change.after.as_deref() == Some("")
-            && self.change.before.as_ref().is_some_and(|it| !it.is_empty())
-    }
-}
-
 /// The project as it will be after the changes, and those of them that may be looked at.
 pub async fn prepare<'a>(project: &Project, changes: &'a [Changed]) -> (Project, Vec<Input<'a>>) {
     let (mut inputs, mut laid_over) = (Vec::new(), Vec::new());

@@ -9,12 +9,9 @@ use super::respond::{self, JSON, Refusal};
 use super::{Incoming, Options, origin, streamable};
 use crate::host::{Response, read_body, whole_body};
 use crate::mcp::{Id, Message, Payload, Service};
-use crate::{Athena, Error};
+use crate::{Athena, Error, limits, text};
 use serde_json::json;
 use std::{rc::Rc, time::Duration};
-
-/// A parsed value takes some fifty bytes, so a small body of tiny ones could fill a Worker's memory.
-const MOST_VALUES: usize = 200_000;
 
 pub struct Endpoint {
     pub(super) athena: Rc<Athena>,
@@ -130,8 +127,8 @@ impl Endpoint {
         let body = read_body(std::mem::replace(&mut request.body, whole_body([])), limit).await;
         let body = body.map_err(|_| Refusal::new(400, "The request's body broke off."))?;
         let body = body.ok_or_else(too_large)?;
-        if body.len() > MOST_VALUES && count_values(&body) > MOST_VALUES {
-            let why = format!("A request may hold at most {MOST_VALUES} JSON values.");
+        if text::has_too_many_values(&body) {
+            let why = format!("A request may hold at most {} JSON values.", limits::JSON_VALUES);
             return Err(Refusal::new(413, why));
         }
         Ok(body)
@@ -196,35 +193,4 @@ pub(super) fn call_ids(payload: &Payload) -> Vec<Id> {
     let is_call = |method: &str| matches!(method, "tools/call" | "resources/read");
     let calls = messages(payload).filter(|message| is_call(&message.method));
     calls.filter_map(|message| message.id.clone()).collect()
-}
-
-/// At least the number of values inside a JSON text, without building them.
-fn count_values(json: &[u8]) -> usize {
-    let (mut count, mut in_string, mut escaped) = (0, false, false);
-    for byte in json {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = true,
-            b'"' => in_string = !in_string,
-            b',' | b'[' | b'{' if !in_string => count += 1,
-            _ => {}
-        }
-    }
-    count
-}
-
-#[cfg(test)]
-mod tests {
-    use super::count_values;
-    use crate::testing::{for_seeds, text_from};
-
-    #[test]
-    fn what_strings_hold_is_not_counted() {
-        for_seeds(|random| {
-            let length = random.usize(1..9);
-            let strings: Vec<_> =
-                (0..length).map(|_| text_from(random, &["\\", "\"", ",", "[", "é"], 6)).collect();
-            assert_eq!(count_values(crate::text::json(&strings).as_bytes()), length);
-        });
-    }
 }

@@ -73,9 +73,8 @@ impl Service for Logged {
     }
 
     async fn call(self: Rc<Self>, name: &str, arguments: Value, call: &Call) -> Option<ToolResult> {
-        let mut tools = self.athena.config.tools.iter().map(|tool| tool.spec.name);
         let mut line = Line {
-            tool: tools.find(|tool| *tool == name)?,
+            tool: self.athena.tool(name)?.spec.name,
             service: &self,
             caller: call.caller.name.as_deref(),
             started: self.athena.host.clock.now(),

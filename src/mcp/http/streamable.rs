@@ -129,7 +129,6 @@ async fn start(
 
     let clock = &endpoint.athena.host.clock;
     let peer = Rc::new(Peer::new(identity.caller.clone(), clock.clone(), endpoint.patience));
-    peer.revision.set(revision);
     let ids = call_ids(&payload);
     let admit = async {
         if ids.is_empty() {

@@ -8,6 +8,8 @@ mod marks;
 #[cfg(test)]
 mod tests;
 
+pub use marks::is_rule;
+
 use super::day::Day;
 use super::layout::Kind;
 use crate::paths;

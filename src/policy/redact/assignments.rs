@@ -2,7 +2,7 @@
 //!
 //! Masking ordinary code damages a review, so an expression, type, label or placeholder stays.
 
-use super::scan::{from, run_end};
+use super::scan::{from, run_end, sample_end};
 use super::sieve::is_word;
 use super::tokens::looks_random;
 use std::ops::Range;
@@ -79,7 +79,7 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Range<usize>> {
     };
     let (kind, start) = (kind_of(word)?, blanks(after));
     // `API_KEY: &str = "…"`, and a value that a formatter moved to the next line.
-    let past_type = run_end(text, start, |byte| is_word(byte) || b"&' .[]?|".contains(&byte));
+    let past_type = sample_end(text, start, |byte| is_word(byte) || b"&' .[]?|".contains(&byte));
     let later = if text.get(past_type) == Some(&b'=') { past_type + 1 } else { start };
     // That line may start with a diff's mark.
     let later = run_end(text, later, |byte| byte.is_ascii_whitespace() || b"+-".contains(&byte));
@@ -88,10 +88,11 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Range<usize>> {
     if let Some(value) = literal {
         return is_secret_literal(kind, word, text.get(value.clone())?).then_some(value);
     }
-    let end =
-        run_end(text, start, |byte| byte.is_ascii_graphic() && !b"\"'`,;&<\\".contains(&byte));
+    let belongs = |byte: u8| byte.is_ascii_graphic() && !b"\"'`,;&<\\".contains(&byte);
+    let end = sample_end(text, start, belongs);
     let is_variable = start == name.end + 1 && !word.iter().any(u8::is_ascii_lowercase);
-    is_secret_bare(kind, text.get(start..end)?, is_variable).then_some(start..end)
+    is_secret_bare(kind, text.get(start..end)?, is_variable)
+        .then(|| start..run_end(text, end, belongs))
 }
 
 /// The inside of the one-line string literal at `start`.

@@ -79,6 +79,10 @@ impl<'a> Part<'a> {
         self.0
     }
 
+    pub fn is_masked(self) -> bool {
+        self.0.contains(MASK)
+    }
+
     pub fn lines(self) -> impl Iterator<Item = Self> {
         let mut rest = self.0;
         std::iter::from_fn(move || {

@@ -9,6 +9,8 @@ use std::ops::Range;
 pub const SHORTEST_TOKEN: usize = 14;
 /// A PEM block with no end line is followed this far at most.
 const LONGEST_KEY: usize = 16 * 1024;
+/// Enough of a value to tell whether it is a secret.
+const SAMPLE_BYTES: usize = 128;
 
 pub fn from(text: &[u8], start: usize) -> &[u8] {
     text.get(start..).unwrap_or_default()
@@ -17,6 +19,12 @@ pub fn from(text: &[u8], start: usize) -> &[u8] {
 /// Where the run of bytes that `belongs` accepts ends.
 pub fn run_end(text: &[u8], start: usize, belongs: impl Fn(u8) -> bool) -> usize {
     start + from(text, start).iter().take_while(|byte| belongs(**byte)).count()
+}
+
+/// `run_end` for a run that is only being judged. Without a bound, text that repeats a secret's
+/// start would be read again from each repeat.
+pub fn sample_end(text: &[u8], start: usize, belongs: impl Fn(u8) -> bool) -> usize {
+    run_end(text.get(..start + SAMPLE_BYTES).unwrap_or(text), start, belongs)
 }
 
 pub fn secrets(text: &[u8]) -> Vec<Range<usize>> {
@@ -62,13 +70,14 @@ fn secret_at(text: &[u8], unread: Range<usize>) -> Option<Range<usize>> {
 
 /// The body of a PEM private key, whose label starts at `start`.
 fn private_key(text: &[u8], start: usize) -> Option<Range<usize>> {
-    let label_end = run_end(text, start, |byte| {
+    let label_end = sample_end(text, start, |byte| {
         byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b' '
     });
     memmem::find(text.get(start..label_end)?, b"PRIVATE KEY")?;
     let body = run_end(text, label_end, |byte| byte == b'-');
     let rest = from(text, body);
     let rest = rest.get(..LONGEST_KEY).unwrap_or(rest);
+    let rest = memmem::find(rest, b"BEGIN ").and_then(|next| rest.get(..next)).unwrap_or(rest);
     let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=".contains(byte);
     // Code that merely names the header has no long run of base64 after it.
     let opening = rest.get(..400).unwrap_or(rest);

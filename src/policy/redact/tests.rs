@@ -154,3 +154,10 @@ fn the_sieve_skips_no_word_that_would_give_a_secret() {
         assert_eq!(scan::secrets(text.as_bytes()), scan::secrets_by(text.as_bytes(), every_word));
     });
 }
+
+#[test]
+fn a_secret_that_is_judged_by_its_start_is_masked_to_its_end() {
+    let long = "h8Kq2Lm9Xw4Zp".repeat(40);
+    assert_eq!(clean(&format!("token={long} a")), "token=[REDACTED] a");
+    assert_eq!(clean(&format!("whsec_{long}+{long} a")), "[REDACTED] a");
+}

@@ -1,6 +1,6 @@
 //! Tokens that their vendors mark with a prefix.
 
-use super::scan::{SHORTEST_TOKEN, from, run_end};
+use super::scan::{SHORTEST_TOKEN, from, run_end, sample_end};
 use super::sieve::is_word;
 use std::ops::Range;
 
@@ -52,14 +52,15 @@ pub fn find(text: &[u8], start: usize, word: &[u8]) -> Option<Range<usize>> {
         prefix.as_bytes().first() == rest.first() && rest.starts_with(prefix.as_bytes())
     })?;
     let body = start + prefix.len();
-    let end = run_end(text, body, |byte| is_word(byte) || extra.as_bytes().contains(&byte));
+    let belongs = |byte| is_word(byte) || extra.as_bytes().contains(&byte);
+    let end = sample_end(text, body, belongs);
     let body = text.get(body..end)?;
     let is_opaque = body.split(|byte| !byte.is_ascii_alphanumeric()).any(|run| run.len() >= 16)
         || body.iter().filter(|byte| byte.is_ascii_digit()).count() >= 4
         || looks_random(body);
     // `ASIA_PACIFIC_REGION_2024` is no AWS key.
     let fits = !matches!(*prefix, "AKIA" | "ASIA") || body.iter().all(u8::is_ascii_alphanumeric);
-    (end - start >= *least && is_opaque && fits).then_some(start..end)
+    (end - start >= *least && is_opaque && fits).then(|| start..run_end(text, end, belongs))
 }
 
 /// Twilio's and Mailchimp's keys: 32 hex digits with a mark. Bare hex is left, as hashes look the same.

@@ -51,7 +51,9 @@ pub struct Settings {
     refused: Vec<String>,
     /// Providers whose keys are set, though nothing chose them.
     idle: Vec<&'static Vendor>,
-    turned_off: bool,
+    /// Providers whose models are set, though their keys are not.
+    keyless: Vec<&'static Vendor>,
+    pub(super) turned_off: bool,
     secrets: Vec<String>,
 }
 
@@ -106,6 +108,7 @@ impl Settings {
             match (credential::is_given(reader, vendor), provider::own_model(reader, vendor)) {
                 (true, Some(_)) => self.admit(reader, vendor, first),
                 (true, None) if !self.knows(vendor) => self.idle.push(vendor),
+                (false, Some(_)) if !self.knows(vendor) => self.keyless.push(vendor),
                 _ => {}
             }
         }
@@ -138,11 +141,16 @@ impl Settings {
             || self.skipped.iter().any(|one| one.provider == vendor.id)
     }
 
-    pub(super) fn idle_keys(&self) -> impl Iterator<Item = String> {
-        self.idle.iter().map(|vendor| {
+    /// What each provider that is half set up still needs.
+    pub(super) fn halves(&self) -> impl Iterator<Item = String> {
+        let idle = self.idle.iter().map(|vendor| {
             let (id, model) = (vendor.id, vendor.variable("MODEL_DEFAULT"));
             format!("{id} has credentials, but is sent nothing. To choose it, set {model}")
-        })
+        });
+        idle.chain(self.keyless.iter().map(|vendor| {
+            let (id, key) = (vendor.id, credential::usual_variable(vendor));
+            format!("{id} has a model, but is sent nothing. To choose it, set {key}, or name it in {DEFAULT}")
+        }))
     }
 
     fn warn(&mut self, warning: &str) {
@@ -156,7 +164,7 @@ impl Settings {
             return "No model may be asked: ATHENA_BACKEND is none";
         }
         "No model is configured. Set DEFAULT_LLM_PROVIDER with that provider's key and model \
-         (openrouter needs only OPENROUTER_API_KEY), or install the claude CLI"
+         (openrouter has a default model), or install the claude CLI"
     }
 
     pub(super) fn why_not(&self, vendor: &Vendor) -> String {

@@ -16,7 +16,8 @@ use serde_json::{Value, json};
 use std::{rc::Rc, time::Duration};
 
 const KEY: &str = "k3y-0123456789-abcdef";
-const SCHEMA: ReplySchema = ReplySchema { name: "verdict", json: r#"{"type":"object"}"# };
+const SCHEMA: ReplySchema =
+    ReplySchema { name: "verdict", json: r#"{"type":"object","required":[]}"# };
 
 struct Scene {
     world: World,

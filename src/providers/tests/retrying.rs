@@ -102,7 +102,6 @@ fn refused_parameters_are_dropped_or_renamed_and_that_is_remembered() {
         "model messages stream stream_options max_completion_tokens response_format"
     );
     assert_eq!(bodies[5]["response_format"], json!({"type": "json_object"}));
-    assert!(bodies[5]["messages"][0]["content"].as_str().unwrap().ends_with(SCHEMA.json));
     scene.replies([Script::chat("ok")]).ask(|it| it.model = Some("other")).unwrap();
     assert_eq!(scene.world.http.bodies()[6]["temperature"], 0.2);
 }
@@ -121,7 +120,9 @@ fn every_format_can_do_without_a_schema() {
         let scene = Scene::with_fallback(speaker.provider, "");
         scene.replies([refusal(400, complaint), speaker.says("{}", speaker.reasons[0])]);
         assert_eq!(scene.review().expect(complaint).provider, speaker.provider);
-        assert!(scene.world.http.bodies()[1].to_string().contains("follows this JSON Schema"));
+        let bodies = scene.world.http.bodies();
+        let has_schema = |request: usize| bodies[request].to_string().contains("required");
+        assert_eq!((has_schema(0), has_schema(1)), (true, false), "{complaint}");
     }
 }
 

@@ -14,10 +14,10 @@ pub fn encode(plan: &Plan, body: &mut Writer) -> String {
         if routed && plan.family.is("claude") && plan.cache_key().is_some() {
             messages.item(|message| {
                 message.put("role", "system");
-                super::messages::cached_text(message, "content", &plan.system());
+                super::messages::cached_text(message, "content", plan.system);
             });
         } else {
-            messages.message("system", &plan.system());
+            messages.message("system", plan.system);
         }
         messages.message("user", plan.user);
     });

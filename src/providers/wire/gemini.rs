@@ -9,7 +9,7 @@ use crate::providers::table::Dialect;
 use serde_json_borrow::Value;
 
 pub fn encode(plan: &Plan, body: &mut Writer) -> String {
-    body.object("systemInstruction", |system| _ = system.text_part("parts", &plan.system()))
+    body.object("systemInstruction", |system| _ = system.text_part("parts", plan.system))
         .list("contents", |contents| {
             contents.item(|content| _ = content.put("role", "user").text_part("parts", plan.user));
         })

@@ -15,9 +15,9 @@ const LEAST_BUDGET: u32 = 1024;
 pub fn encode(plan: &Plan, body: &mut Writer) -> String {
     let (stream, cap) = (plan.sends(Param::Stream), cap(plan));
     if plan.sends(Param::Cache) {
-        cached_text(body, "system", &plan.system());
+        cached_text(body, "system", plan.system);
     } else {
-        body.put("system", &*plan.system());
+        body.put("system", plan.system);
     }
     body.list("messages", |messages| _ = messages.message("user", plan.user))
         .put("max_tokens", cap)

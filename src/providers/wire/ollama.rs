@@ -11,7 +11,7 @@ const ROOM_FOR_REPLY: u32 = 4096;
 
 pub fn encode(plan: &Plan, body: &mut Writer) -> String {
     body.put("model", plan.model)
-        .list("messages", |it| _ = it.message("system", &plan.system()).message("user", plan.user))
+        .list("messages", |it| _ = it.message("system", plan.system).message("user", plan.user))
         .put("stream", plan.sends(Param::Stream))
         .put("truncate", false)
         .put("shift", false)

@@ -9,7 +9,7 @@ use crate::providers::table::Dialect;
 use serde_json_borrow::Value;
 
 pub fn encode(plan: &Plan, body: &mut Writer) -> String {
-    body.put("instructions", &*plan.system())
+    body.put("instructions", plan.system)
         .list("input", |input| {
             input.item(|it| {
                 _ = it.put("type", "message").put("role", "user").put("content", plan.user)

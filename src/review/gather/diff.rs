@@ -1,14 +1,17 @@
 //! A diff as targets: the definitions that it touches, and its changed lines.
 
 use super::read::{Wish, admit};
-use super::{Gathered, failed};
-use crate::code::diff::{Change, FileDiff, Placement, parse, place, widen};
+use super::{Gathered, failed, hunks};
+use crate::code::diff::{Change, FileDiff, parse, place, widen};
 use crate::code::graph::Changed;
 use crate::code::{Extent, LineRange, Priority};
 use crate::policy::Redacted;
 use crate::review::{Origin, Source, SourceStatus};
-use crate::text::{self, line_to};
-use crate::{Athena, Error, ErrorKind, Result, limits, paths};
+use crate::{Athena, Error, ErrorKind, Result, limits, paths, text};
+
+/// Places whose surrounding code is read, in one file and in all of a diff. Each costs a read.
+const PLACES_A_FILE: usize = 100;
+const PLACES: usize = 2 * limits::TARGETS;
 
 /// One file's part of the diff, as the prompt shows it.
 pub struct ShownDiff {
@@ -28,9 +31,17 @@ impl Gathered {
                 files.len()
             )));
         }
+        let hunks: usize = files.iter().map(|file| file.hunks.len()).sum();
+        if hunks > limits::HUNKS {
+            return Err(Error::limit(format!(
+                "A diff may have at most {} hunks, and this has {hunks}",
+                limits::HUNKS
+            )));
+        }
+        let most_places = PLACES_A_FILE.min(PLACES / files.len().max(1));
         let (mut wishes, mut texts) = (Vec::new(), Vec::new());
         for file in &files {
-            match self.take_file(athena, file, &mut wishes).await {
+            match self.take_file(athena, file, most_places, &mut wishes).await {
                 Ok(shown) => texts.push(shown),
                 Err(error) => {
                     self.sources.push(failed(athena, file.path(), &error, Some(Origin::Diff)))
@@ -69,6 +80,7 @@ impl Gathered {
         &mut self,
         athena: &Athena,
         file: &FileDiff,
+        most_places: usize,
         wishes: &mut Vec<Wish>,
     ) -> Result<ShownDiff> {
         let root = self.project.root().to_owned();
@@ -101,27 +113,34 @@ impl Gathered {
                 changed.before = Some(String::new());
                 changed.after = from_diff.clone().or(on_disk.map(|(_, text)| text));
                 wish(&path, LineRange::ALL, from_diff.map(|text| (1, text)));
-                ("a new file, shown whole", String::new())
+                ("a new file, shown whole", Redacted::default())
             }
             (_, None, on_disk) => {
                 changed.before = Some(
                     on_disk.map_or_else(|| file.text_without(Change::Added), |(_, text)| text),
                 );
-                changed.after = Some(String::new());
-                ("the file is deleted", hunks(file, None))
+                (changed.after, changed.is_deleted) = (Some(String::new()), true);
+                ("the file is deleted", hunks::show(&athena.redactor, file, None))
             }
             (_, _, None) => (
                 "the file itself could not be read, so only its hunks are shown",
-                hunks(file, None),
+                hunks::show(&athena.redactor, file, None),
             ),
             (_, _, Some((found_at, current))) => {
                 let placed = place(file, &current);
                 let definitions =
                     athena.graph.definitions(&found_at, &current).await.unwrap_or_default();
-                widen(&placed.touched, &definitions)
-                    .into_iter()
-                    .for_each(|range| wish(&found_at, range, None));
-                let shown = hunks(file, Some(&placed));
+                let mut places = widen(&placed.touched, &definitions).into_iter();
+                places.by_ref().take(most_places).for_each(|range| wish(&found_at, range, None));
+                if places.len() > 0 {
+                    let (name, left) = (athena.redactor.clean(&found_at), places.len());
+                    let source = Source::new(name, SourceStatus::Trimmed, Some(Origin::Diff));
+                    let reason = format!(
+                        "the code is shown around {most_places} changed places, and not around the last {left}"
+                    );
+                    self.sources.push(Source { reason: Some(reason), ..source });
+                }
+                let shown = hunks::show(&athena.redactor, file, Some((&placed, &current)));
                 let lost = placed.starts.iter().filter(|start| start.is_none()).count();
                 if lost > 0 {
                     let lost = text::count(lost, "hunk");
@@ -145,23 +164,24 @@ impl Gathered {
                 (state, shown)
             }
         };
-        let mut header = String::new();
+        let mut shown = Redacted::default();
         if let Some(old) = renamed_from {
-            header = format!("@@ renamed from {old}\n");
+            shown = athena.redactor.redact(&format!("@@ renamed from {old}\n"));
             // Whatever still imports the old name is broken, as if that file were deleted.
             if changed.path == old {
-                (changed.lines, changed.after) = (Vec::new(), Some(String::new()));
-            } else {
-                self.changes.push(Changed {
-                    path: old,
-                    before: changed.before.clone(),
-                    after: Some(String::new()),
-                    ..Changed::default()
-                });
+                (changed.path, changed.lines) = (path.clone(), Vec::new());
             }
+            self.changes.push(Changed {
+                path: old,
+                before: changed.before.clone(),
+                after: Some(String::new()),
+                is_deleted: true,
+                ..Changed::default()
+            });
         }
         self.changes.push(changed);
-        Ok(ShownDiff { path, state: state.into(), text: athena.redactor.redact(&(header + &text)) })
+        shown.push(&text);
+        Ok(ShownDiff { path, state: state.into(), text: shown })
     }
 
     /// A file's text, or `None` if it is missing, binary or too large to hold. A refusal is an error.
@@ -172,37 +192,4 @@ impl Gathered {
             Err(_) => Ok(None),
         }
     }
-}
-
-/// The changed lines. Context is left out where the file's own lines are shown.
-fn hunks(file: &FileDiff, placed: Option<&Placement>) -> String {
-    let out = &mut String::new();
-    for (index, hunk) in file.hunks.iter().enumerate() {
-        let start = placed.and_then(|placed| *placed.starts.get(index)?);
-        let absent = if placed.is_some_and(|placed| placed.applied) {
-            Change::Removed
-        } else {
-            Change::Added
-        };
-        let mut line = start.unwrap_or_default();
-        if start.is_none() {
-            line_to!(out, "@@");
-        }
-        for run in hunk.lines.chunk_by(|a, b| (a.0 == Change::Kept) == (b.0 == Change::Kept)) {
-            let is_context = run.first().is_some_and(|(change, _)| *change == Change::Kept);
-            if start.is_some() && !is_context {
-                line_to!(out, "@@ line {line}");
-            }
-            for (change, text) in run {
-                line += u32::from(*change != absent);
-                match change {
-                    Change::Kept if start.is_some() => {}
-                    Change::Kept => line_to!(out, " {text}"),
-                    Change::Added => line_to!(out, "+{text}"),
-                    Change::Removed => line_to!(out, "-{text}"),
-                }
-            }
-        }
-    }
-    std::mem::take(out)
 }

@@ -2,6 +2,7 @@
 
 mod diff;
 mod fit;
+mod hunks;
 mod listing;
 mod parcel;
 mod read;
@@ -16,6 +17,7 @@ pub use diff::ShownDiff;
 pub use listing::Listing;
 pub use parcel::Parcel;
 use read::Wish;
+pub use read::check_type;
 use std::collections::BTreeSet;
 
 /// Code is denser than prose, and no one tokenizer fits every model, so this errs on the safe side.
@@ -179,7 +181,7 @@ impl Gathered {
                 .unknown
                 .push("no code of the project was named or found, so nothing was traced".into());
         } else {
-            let analysis = athena.graph.analyse(&self.project, &changes, most).await;
+            let analysis = athena.graph.analyse(&self.project, changes, most).await;
             self.facts = analysis.facts;
             let spans = analysis.context.into_iter().take(CONTEXT_SPANS);
             let wishes = spans.map(|span| self.wish_of(span, Origin::Context)).collect();

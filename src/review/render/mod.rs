@@ -143,7 +143,11 @@ fn sources(out: &mut String, sources: &[Source]) {
     let (plain, notable): (Vec<_>, Vec<_>) = sources.iter().partition(is_plain);
     line_to!(out, "\nSources:{}", if sources.is_empty() { " no code was read" } else { "" });
     if !plain.is_empty() {
-        let named: Vec<_> = plain.iter().take(SOURCES_NAMED).map(|source| source.place()).collect();
+        let name = |source: &&Source| match source.origin {
+            Some(super::Origin::Context) => source.place() + " (context)",
+            _ => source.place(),
+        };
+        let named: Vec<_> = plain.iter().take(SOURCES_NAMED).map(name).collect();
         let rest = Some(plain.len() - named.len())
             .filter(|rest| *rest > 0)
             .map_or(String::new(), |rest| format!(" and {rest} more"));

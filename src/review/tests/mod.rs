@@ -1,5 +1,6 @@
 //! Reviews from end to end, on the fake world.
 
+mod diffs;
 mod sessions;
 mod targets;
 mod verdicts;
@@ -50,6 +51,15 @@ impl Story {
         structured(self.call("thinking_validation", plan(targets)))
     }
 
+    /// What the session of `review` holds on disk.
+    fn stored(&self, review: &Value) -> String {
+        let id = review["sessionId"].as_str().unwrap();
+        self.world
+            .disk
+            .text(&format!("/home/user/.local/share/athena/sessions/local/_{id}.jsonl"))
+            .unwrap()
+    }
+
     /// The user message of the latest request.
     fn prompt(&self) -> String {
         self.world.http.bodies().last().unwrap()["messages"][1]["content"].as_str().unwrap().into()
@@ -76,4 +86,26 @@ fn structured(result: ToolResult) -> Value {
 fn error(result: ToolResult) -> String {
     assert!(result.is_error && result.structured.is_none(), "{}", result.text);
     result.text
+}
+
+/// One line a source: status, place and reason.
+fn sources(review: &Value) -> String {
+    let sources: Vec<crate::review::Source> =
+        serde_json::from_value(review["sources"].clone()).unwrap();
+    let line = |source: &crate::review::Source| {
+        format!(
+            "{:?} {} {}",
+            source.status,
+            source.place(),
+            source.reason.as_deref().unwrap_or_default()
+        )
+        .trim_end()
+        .to_owned()
+            + "\n"
+    };
+    sources.iter().map(line).collect()
+}
+
+fn numbered(lines: usize) -> String {
+    (1..=lines).map(|line| format!("line {line}\n")).collect()
 }

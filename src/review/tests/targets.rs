@@ -3,28 +3,6 @@
 use super::*;
 use expect_test::expect;
 
-/// One line a source: status, place and reason.
-fn sources(review: &Value) -> String {
-    let sources: Vec<crate::review::Source> =
-        serde_json::from_value(review["sources"].clone()).unwrap();
-    let line = |source: &crate::review::Source| {
-        format!(
-            "{:?} {} {}",
-            source.status,
-            source.place(),
-            source.reason.as_deref().unwrap_or_default()
-        )
-        .trim_end()
-        .to_owned()
-            + "\n"
-    };
-    sources.iter().map(line).collect()
-}
-
-fn numbered(lines: usize) -> String {
-    (1..=lines).map(|line| format!("line {line}\n")).collect()
-}
-
 #[test]
 fn every_mode_takes_its_lines_and_a_bad_target_costs_no_good_one() {
     let story = Story::new(&[]);
@@ -234,57 +212,6 @@ fn a_changes_files_are_read_and_may_be_new() {
 }
 
 #[test]
-fn a_diff_shows_its_definitions_and_changed_lines_but_no_credential_file() {
-    let story = Story::with_model(&[]);
-    story
-        .world
-        .disk
-        .write("cart.ts", format!("{}{CART}", "export const other = 1;\n\n".repeat(10)));
-    let diff = "--- a/cart.ts\n+++ b/cart.ts\n@@\n-  return sum;\n+  return sum * 0.9;\n }\n\
-        --- /dev/null\n+++ b/rate.ts\n@@ -0,0 +1 @@\n+export const rate = 0.9;\n\
-        --- a/.env\n+++ b/.env\n@@ -1 +1 @@\n-MODE=old\n+MODE=new\n";
-    let issue = json!([{"issue": "Magic number", "priority": "low", "file": "cart.ts", "quote": "return sum * 0.9;"}]);
-    let args = json!({"maxFacts": 0, "projectContext": {"diff": diff}});
-    let review =
-        structured(story.model_says(&verdict(true, issue)).call("thinking_validation", args));
-    expect![[r#"
-        <athena:file path="cart.ts">
-        ⋮
-        21| export function total(items) {
-        22|   let sum = 0;
-        23|   for (const item of items) sum += item.price;
-        24|   return sum;
-        25| }
-        </athena:file>
-
-        <athena:file path="rate.ts">
-        1| export const rate = 0.9;
-        </athena:file>
-
-        <athena:diff path="cart.ts" state="not applied yet: the file is shown before the change">
-        @@ line 24
-        -  return sum;
-        +  return sum * 0.9;
-        </athena:diff>
-
-        <athena:diff path="rate.ts" state="a new file, shown whole">
-        </athena:diff>
-
-        <athena:unread>
-        .env: it is a credential file
-        </athena:unread>
-
-        <athena:facts>
-        Unknown:
-        - nothing was searched, because maxFacts is 0
-        </athena:facts>
-
-        Give your review as the JSON object."#]]
-    .assert_eq(&story.prompt());
-    assert_eq!(review["validation"]["criticalIssues"][0]["verified"], true);
-}
-
-#[test]
 fn input_past_a_limit_is_refused_by_name() {
     let story = Story::new(&[]);
     let many = plan(vec![json!({"file": "cart.ts"}); 501].into());
@@ -311,13 +238,44 @@ fn input_past_a_limit_is_refused_by_name() {
 }
 
 #[test]
-fn a_rename_that_is_not_applied_yet_breaks_the_importers_of_the_old_name() {
-    let story = Story::with_model(&[]);
-    story.world.disk.write("old.ts", "export function total() {}\n");
-    story.world.disk.write("user.ts", "import { total } from './old';\ntotal();\n");
-    let diff = "diff --git a/old.ts b/new.ts\nrename from old.ts\nrename to new.ts\n";
-    let args = json!({"projectContext": {"diff": diff}});
-    let review =
-        structured(story.model_says(&verdict(true, json!([]))).call("thinking_validation", args));
-    assert_eq!(review["facts"]["breaking"][0]["file"], "user.ts");
+fn lines_that_end_in_cr_are_lines_in_a_file_of_any_size() {
+    for lines in [10, 50_000] {
+        let story = Story::with_model(&[]);
+        story.world.disk.write("old.c", numbered(lines).replace('\n', "\r"));
+        story
+            .model_says(&approval())
+            .review(json!([{"file": "old.c", "mode": "tail", "lines": 1}]));
+        assert!(story.prompt().contains(&format!("⋮\n{lines}| line {lines}\n<")));
+    }
+}
+
+#[test]
+fn a_misspelt_argument_is_named_with_the_nearest_real_one() {
+    let args =
+        json!({"thinking": "x", "projectContext": {"analysisTarget": [{"file": "cart.ts"}]}});
+    assert_eq!(
+        structured(Story::new(&[]).call("thinking_validation", args))["warnings"],
+        json!([
+            "There is no argument `analysisTarget` in that place, so it was ignored. The nearest is `analysisTargets`."
+        ])
+    );
+}
+
+#[test]
+fn decisions_follow_the_allowed_file_types_and_are_not_recalled_by_the_lack_of_a_plan() {
+    let decisions = |settings, thinking: &str| {
+        let story = Story::new(settings);
+        story.world.disk.write(
+            "docs/adr/1.md",
+            "# Review\n\nA review of the code stands before any Redis cache.\n",
+        );
+        let review = structured(story.call("thinking_validation", json!({"thinking": thinking})));
+        review["decisions"].as_array().unwrap().len()
+    };
+    assert_eq!(decisions(&[], "Add a Redis cache"), 1);
+    assert_eq!(
+        decisions(&[("TOOL_CALLING_ALLOWED_FILE_EXTENSIONS", ".ts")], "Add a Redis cache"),
+        0
+    );
+    assert_eq!(decisions(&[], crate::review::NO_PLAN), 0);
 }

@@ -217,3 +217,16 @@ fn a_slow_model_gives_facts_and_a_handle_and_collecting_asks_nobody() {
     assert_eq!(statuses, ["pending", "reviewed", "reviewed"]);
     assert_eq!(story.world.http.bodies().len(), 1);
 }
+
+#[test]
+fn two_approaches_in_other_words_are_no_split_verdict() {
+    let story = Story::with_model(&[("GROQ_API_KEY", "gsk-fake-one"), ("GROQ_MODEL_DEFAULT", "g")]);
+    for approach in ["Bisect it", "Use bisection"] {
+        story.model_says(
+            &json!({"optimizedStrategy": {"approach": approach, "successProbability": 80}}),
+        );
+    }
+    let args = json!({"currentApproach": "Guess", "providers": ["custom", "groq"]});
+    let review = structured(story.call("thinking_optimizer", args));
+    assert_eq!((review["opinions"].as_array().unwrap().len(), review.get("split")), (2, None));
+}

@@ -31,11 +31,12 @@ impl Configuration {
     pub async fn of(athena: &Athena, level: Level) -> Self {
         let (config, mut roster) = (&athena.config, athena.models.roster().await);
         if let Some(files) = &athena.host.files {
-            for (folder, found) in
-                config.allowed_dirs.iter().zip(files.stat_all(&config.allowed_dirs).await)
+            let allowed = config.allowed_dirs.iter().map(|folder| ("ATHENA_ALLOWED_DIRS", folder));
+            for (name, folder) in
+                allowed.chain(config.memory.root.iter().map(|root| ("ATHENA_ROOT", root)))
             {
-                if found.is_none() {
-                    roster.advice.push(format!("ATHENA_ALLOWED_DIRS: {folder} does not exist"));
+                if files.stat(folder).await.is_err() {
+                    roster.advice.push(format!("{name}: {folder} does not exist"));
                 }
             }
         }

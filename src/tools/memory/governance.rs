@@ -1,4 +1,4 @@
-use super::{NoArgs, timestamp};
+use super::{NoArguments, timestamp};
 use crate::policy::Access;
 use crate::tools::{Effect, Spec, Tool};
 use crate::{Athena, Call, Result};
@@ -30,10 +30,10 @@ impl Tool for GovernanceStatus {
         effect: Effect::Reads,
         listing: include_str!("../catalog/governance_status.json"),
     };
-    type Args = NoArgs;
+    type Args = NoArguments;
     type Output = Governance;
 
-    async fn run(athena: &Rc<Athena>, _: NoArgs, call: &Call) -> Result<Governance> {
+    async fn run(athena: &Rc<Athena>, _: NoArguments, call: &Call) -> Result<Governance> {
         let steps = athena.memory.triple_lock.steps(&call.caller).await;
         let compliant = steps.searched && steps.checked;
         Ok(Governance {

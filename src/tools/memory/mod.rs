@@ -19,6 +19,7 @@ pub use search::SmartSearch;
 pub use session::RecallSession;
 
 use super::Entry;
+use super::admin::NoArguments;
 use crate::Athena;
 use crate::memory::LocalTime;
 use serde::{Deserialize, Serialize};
@@ -43,10 +44,6 @@ const HIDDEN: &str = "[REDACTED]";
 pub struct WorkspaceArgs {
     pub project_root: Option<String>,
 }
-
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct NoArgs {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -1,4 +1,4 @@
-use super::NoArgs;
+use super::NoArguments;
 use crate::policy::{Access, Label, Level};
 use crate::text::{self, line_to};
 use crate::tools::{self, Effect, Spec, Tool};
@@ -52,10 +52,10 @@ impl Tool for PermissionStatus {
         effect: Effect::Reads,
         listing: include_str!("../catalog/permission_status.json"),
     };
-    type Args = NoArgs;
+    type Args = NoArguments;
     type Output = Permissions;
 
-    async fn run(athena: &Rc<Athena>, _: NoArgs, call: &Call) -> Result<Permissions> {
+    async fn run(athena: &Rc<Athena>, _: NoArguments, call: &Call) -> Result<Permissions> {
         let (caller_level, secret_mode) = (call.caller.level, athena.gate.is_secret().await);
         let entry = |Spec { name, description, access, .. }: Spec| ToolPermission {
             tool: name,

@@ -16,9 +16,7 @@ const RESOURCES: [[&str; 4]; 2] = [
 ];
 
 fn offered(athena: &Athena) -> impl Iterator<Item = [&'static str; 4]> {
-    RESOURCES
-        .into_iter()
-        .filter(|[.., name]| athena.config.tools.iter().any(|tool| tool.spec.name == *name))
+    RESOURCES.into_iter().filter(|[.., name]| athena.tool(name).is_some())
 }
 
 pub fn resources(athena: &Athena) -> Option<String> {

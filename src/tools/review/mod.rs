@@ -54,6 +54,10 @@ impl<R: Reviewer> Tool for R {
         review::run(athena, &R::KIND, R::request(args), call).await
     }
 
+    fn warn(review: &mut Self::Output, warnings: Vec<String>) {
+        review.report.warnings.extend(warnings);
+    }
+
     fn render(review: &Self::Output) -> String {
         let verdict = review.verdict.as_ref().map(|verdict| verdict as _);
         render::review(review.status, verdict, &review.report, render::Style::Agent)

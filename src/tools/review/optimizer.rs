@@ -94,6 +94,10 @@ impl Verdict for Optimized {
         format!("Approach: {}", self.optimized_strategy.approach)
     }
 
+    fn is_comparable(&self) -> bool {
+        false
+    }
+
     fn caution(&self) -> usize {
         100_usize.saturating_sub(self.optimized_strategy.success_probability as usize)
     }

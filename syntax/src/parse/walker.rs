@@ -70,6 +70,7 @@ impl<'a> Walker<'a> {
     /// Runs `read` one level down, if there is room.
     pub fn deeper(&mut self, node: Node<'a>, read: impl FnOnce(&mut Self) -> Id) -> Id {
         if self.depth >= MOST_DEPTH {
+            self.outline.damaged = true;
             let is_word = |leaf: &Node| leaf.kind().ends_with("identifier");
             for leaf in node.descendants().chain([node]).filter(is_word) {
                 self.member(UNKNOWN, leaf, Want::Callee);

@@ -39,7 +39,11 @@ pub fn tokenize(family: Family, text: &str) -> Vec<Token<'_>> {
             ([b'/', b'/', ..], _) if slashes => (through(rest, 2, b"\n"), false),
             ([b'/', b'*', ..], _) if slashes => (block_comment(rest, family == Rust), false),
             ([b'#', ..], _) if hashes => (through(rest, 1, b"\n"), false),
-            ([b'=', b'b', b'e', b'g', b'i', b'n', ..], Ruby) => {
+            ([b'=', b'b', b'e', b'g', b'i', b'n', ..], Ruby)
+                if text
+                    .get(..at)
+                    .is_some_and(|before| before.is_empty() || before.ends_with('\n')) =>
+            {
                 (through(rest, 6, b"\n=end"), false)
             }
             ([b'\\', b'\n', ..], _) => (2, false),

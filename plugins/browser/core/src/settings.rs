@@ -51,10 +51,7 @@ impl Settings {
             file_urls: reader.flag("AWI_ALLOW_FILE_URLS").unwrap_or(false),
             http: http(&mut reader),
         };
-        match reader.into_problems().as_slice() {
-            [] => Ok(settings),
-            all => Err(Error::config(format!("Invalid settings:\n- {}", all.join("\n- ")))),
-        }
+        reader.finish(settings)
     }
 }
 

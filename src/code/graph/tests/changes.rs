@@ -14,6 +14,7 @@ fn check_breaking(path: &str, (from, to): (&str, &str), listing: &str) {
             path: path.into(),
             before: Some(before),
             after: Some(after),
+            is_deleted: from.is_empty(),
             ..Changed::default()
         };
         let broken = fixture.analyse(&[change]).facts.breaking;
@@ -161,7 +162,7 @@ fn changed_lines_give_symbols_dependents_tests_and_context() {
 fn long_lists_are_cut_with_a_count() {
     let Fixture { world, graph, project, .. } = fixture(CHAIN);
     let changes = [Changed { path: "src/util.ts".into(), ..Changed::default() }];
-    let facts = world.run(graph.analyse(&project, &changes, 1)).facts;
+    let facts = world.run(graph.analyse(&project, changes.into(), 1)).facts;
     assert_eq!((facts.transitive_dependents.len(), facts.omitted.transitive_dependents), (1, 2));
 }
 
@@ -219,7 +220,8 @@ fn distant_files_are_left_only_when_the_list_is_full_and_nothing_can_break() {
         let (path, before) = ("lib/a.ts".into(), before.map(String::from));
         let change =
             [Changed { path, symbols: vec!["A.size".into()], before, ..Changed::default() }];
-        let facts = fixture.world.run(fixture.graph.analyse(&fixture.project, &change, most)).facts;
+        let facts =
+            fixture.world.run(fixture.graph.analyse(&fixture.project, change.to_vec(), most)).facts;
         let is_partial =
             facts.unknown.iter().any(|why| why.contains("before 9 files further away"));
         (facts.callers.len() + facts.omitted.callers as usize, is_partial)

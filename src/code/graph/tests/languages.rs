@@ -288,6 +288,7 @@ module App
   end
 end
 == lib/app/use.rb
+from=beginning_of_day
 require_relative 'store' # DEP
 class Other
   def save; end

@@ -31,7 +31,7 @@ fn fixture(listing: &str) -> Fixture {
 
 impl Fixture {
     fn analyse(&self, changes: &[Changed]) -> Analysis {
-        self.world.run(self.graph.analyse(&self.project, changes, 1000))
+        self.world.run(self.graph.analyse(&self.project, changes.into(), 1000))
     }
 
     /// The facts about `path` or `path#symbol`.

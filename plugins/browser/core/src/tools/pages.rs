@@ -54,7 +54,8 @@ fn checked_url(url: &str, file_urls: bool) -> Result<String> {
             Err(Error::invalid("url must be a whole address, such as https://example.com/"))
         }
         _ if !is_scheme || has_port => {
-            let is_local = ["localhost", "127.", "[::1]"].iter().any(|host| url.starts_with(host));
+            let is_local =
+                url.split(['/', '?', '#']).next().is_some_and(athena::mcp::http::is_loopback);
             Ok(format!("{}://{url}", if is_local { "http" } else { "https" }))
         }
         "http" | "https" | "data" => Ok(url.to_owned()),

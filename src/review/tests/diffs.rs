@@ -1,0 +1,155 @@
+//! A diff as the subject.
+
+use super::*;
+use expect_test::expect;
+
+impl Story {
+    fn review_diff(&self, diff: &str) -> Value {
+        let args = json!({"projectContext": {"diff": diff}});
+        structured(self.model_says(&approval()).call("thinking_validation", args))
+    }
+}
+
+#[test]
+fn a_diff_shows_its_definitions_and_changed_lines_but_no_credential_file() {
+    let story = Story::with_model(&[]);
+    story
+        .world
+        .disk
+        .write("cart.ts", format!("{}{CART}", "export const other = 1;\n\n".repeat(10)));
+    let diff = "--- a/cart.ts\n+++ b/cart.ts\n@@\n-  return sum;\n+  return sum * 0.9;\n }\n\
+        --- /dev/null\n+++ b/rate.ts\n@@ -0,0 +1 @@\n+export const rate = 0.9;\n\
+        --- a/.env\n+++ b/.env\n@@ -1 +1 @@\n-MODE=old\n+MODE=new\n";
+    let issue = json!([{"issue": "Magic number", "priority": "low", "file": "cart.ts", "quote": "return sum * 0.9;"}]);
+    let args = json!({"maxFacts": 0, "projectContext": {"diff": diff}});
+    let review =
+        structured(story.model_says(&verdict(true, issue)).call("thinking_validation", args));
+    expect![[r#"
+        <athena:file path="cart.ts">
+        ⋮
+        21| export function total(items) {
+        22|   let sum = 0;
+        23|   for (const item of items) sum += item.price;
+        24|   return sum;
+        25| }
+        </athena:file>
+
+        <athena:file path="rate.ts">
+        1| export const rate = 0.9;
+        </athena:file>
+
+        <athena:diff path="cart.ts" state="not applied yet: the file is shown before the change">
+        @@ line 24
+        -  return sum;
+        +  return sum * 0.9;
+        </athena:diff>
+
+        <athena:diff path="rate.ts" state="a new file, shown whole">
+        </athena:diff>
+
+        <athena:unread>
+        .env: it is a credential file
+        </athena:unread>
+
+        <athena:facts>
+        Unknown:
+        - nothing was searched, because maxFacts is 0
+        </athena:facts>
+
+        Give your review as the JSON object."#]]
+    .assert_eq(&story.prompt());
+    assert_eq!(review["validation"]["criticalIssues"][0]["verified"], true);
+}
+
+#[test]
+fn a_rename_that_is_not_applied_yet_breaks_the_importers_of_the_old_name() {
+    let story = Story::with_model(&[]);
+    story.world.disk.write("old.ts", "export function total() {}\n");
+    story.world.disk.write("user.ts", "import { total } from './old';\ntotal();\n");
+    let diff = "diff --git a/old.ts b/new.ts\nrename from old.ts\nrename to new.ts\n";
+    let args = json!({"projectContext": {"diff": diff}});
+    let review =
+        structured(story.model_says(&verdict(true, json!([]))).call("thinking_validation", args));
+    assert_eq!(review["facts"]["breaking"][0]["file"], "user.ts");
+}
+
+#[test]
+fn a_move_that_keeps_the_imported_name_breaks_only_what_its_edits_break() {
+    let (before, after) = ("export function total() {}\n", "export function total(items) {}\n");
+    let renamed =
+        "diff --git a/sum.ts b/sum/index.ts\nrename from sum.ts\nrename to sum/index.ts\n";
+    let rewritten = format!(
+        "--- a/sum.ts\n+++ /dev/null\n@@\n-{before}--- /dev/null\n+++ b/sum/index.ts\n@@\n+{after}"
+    );
+    for (diff, new_text, broken) in [(renamed, before, json!([])), (&rewritten, after, json!([2]))]
+    {
+        for (path, text) in [("sum.ts", before), ("sum/index.ts", new_text)] {
+            let story = Story::with_model(&[]);
+            story.world.disk.write(path, text);
+            story.world.disk.write("user.ts", "import { total } from './sum';\ntotal();\n");
+            let facts = story.review_diff(diff)["facts"].take();
+            let breaking = facts["breaking"].as_array().unwrap().iter();
+            assert_eq!(breaking.map(|it| it["line"].clone()).collect::<Value>(), broken, "{path}");
+            assert_eq!(facts["callers"][0]["file"], "user.ts");
+        }
+    }
+}
+
+#[test]
+fn an_emptied_file_is_not_a_deleted_one() {
+    let story = Story::with_model(&[]);
+    story.world.disk.write("shop/__init__.py", "");
+    story.world.disk.write("main.py", "import shop\n");
+    let review = story
+        .review_diff("--- a/shop/__init__.py\n+++ b/shop/__init__.py\n@@ -1 +0,0 @@\n-# Shop\n");
+    assert_eq!(review["facts"]["dependents"][0]["file"], "main.py");
+    assert_eq!(review["facts"]["breaking"], json!([]));
+}
+
+#[test]
+fn a_secret_is_masked_when_only_unchanged_lines_show_it_to_be_one() {
+    let (old, new) = ("T2xk".repeat(16), "TmV3".repeat(16));
+    let (begin, end) = ("-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----");
+    let with_context = format!("@@ -2,3 +2,3 @@\n {begin}\n-{old}\n+{new}\n {end}\n");
+    let without = format!("@@ -3 +3 @@\n-{old}\n+{new}\n");
+    for (hunk, on_disk) in [
+        (&with_context, &old),
+        (&with_context, &new),
+        (&without, &old),
+        (&without, &new),
+        (&with_context, &String::new()),
+    ] {
+        let story = Story::with_model(&[]);
+        story
+            .world
+            .disk
+            .write("config.py", format!("PEM = \"\"\"\n{begin}\n{on_disk}\n{end}\n\"\"\"\n"));
+        let review = story.review_diff(&format!("--- a/config.py\n+++ b/config.py\n{hunk}"));
+        assert!(story.prompt().contains("-[REDACTED]\n+[REDACTED]\n"), "{}", story.prompt());
+        let seen = story.prompt() + &story.stored(&review);
+        assert!(!seen.contains(&old) && !seen.contains(&new), "{seen}");
+    }
+}
+
+#[test]
+fn a_refused_files_part_of_a_diff_is_not_stored() {
+    let story = Story::with_model(&[]);
+    let stored = story.stored(&story.review_diff(
+        "--- a/.env\n+++ b/.env\n@@\n+LOGIN=only-here\n--- a/cart.ts\n+++ b/cart.ts\n@@\n-  return sum;\n+  return sum * 2;\n",
+    ));
+    assert!(stored.contains("return sum * 2") && !stored.contains("only-here"), "{stored}");
+}
+
+#[test]
+fn the_code_is_read_around_a_bounded_number_of_hunks() {
+    let story = Story::with_model(&[]);
+    story.world.disk.write("big.lock", numbered(6000));
+    let hunks = (1..=300).map(|hunk| format!("@@\n-line {}\n+other\n", hunk * 20));
+    let review = story
+        .review_diff(&format!("--- a/big.lock\n+++ b/big.lock\n{}", hunks.collect::<String>()));
+    assert_eq!(review["sources"].as_array().unwrap().len(), 101);
+    assert!(sources(&review).starts_with(
+        "Trimmed big.lock the code is shown around 100 changed places, and not around the last 200"
+    ));
+    assert!(story.prompt().contains("@@ line 6000\n-line 6000\n+other"));
+}
