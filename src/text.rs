@@ -44,17 +44,26 @@ pub fn prefix(text: &str, bytes: usize) -> &str {
 
 /// `text` on one line of about `bytes` at most, with an ellipsis where it was cut.
 pub fn brief(text: &str, bytes: usize) -> String {
-    let mut line = String::new();
+    let mut line = String::with_capacity(text.len().min(bytes));
     for word in text.split_whitespace() {
         if !line.is_empty() {
             line.push(' ');
         }
         line.push_str(prefix(word, bytes + 4));
         if line.len() > bytes {
-            return format!("{}…", prefix(&line, bytes).trim_end());
+            return shortened(&line, bytes);
         }
     }
     line
+}
+
+/// `brief` for a text that is on one line already.
+pub fn shortened(line: &str, bytes: usize) -> String {
+    if line.len() > bytes {
+        [prefix(line, bytes).trim_end(), "…"].concat()
+    } else {
+        line.to_owned()
+    }
 }
 
 /// `3 files`, `1 file`.

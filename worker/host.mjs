@@ -9,6 +9,10 @@ export function chunksOf(message) {
   let reader;
   return {
     next() {
+      // The core has checked a stated length, and one read costs less than a stream.
+      if (message.headers.has("content-length")) {
+        return message.bodyUsed || !message.body ? null : message.bytes();
+      }
       reader ??= message.body?.getReader();
       return reader?.read().then(({ value }) => value ?? null) ?? null;
     },

@@ -1,5 +1,6 @@
 //! Reads some lines of a file of any size, holding no more than those lines.
 
+use super::Located;
 use crate::host::{Clock, Files};
 use crate::{Error, Result, limits, text};
 use std::time::Duration;
@@ -104,13 +105,20 @@ impl Selection {
         self
     }
 
-    /// Reads from the file at `path` until the range is complete.
-    pub async fn read(mut self, files: &dyn Files, clock: &dyn Clock, path: &str) -> Result<Self> {
+    /// Reads from `file` until the range is complete.
+    pub async fn read(
+        mut self,
+        files: &dyn Files,
+        clock: &dyn Clock,
+        file: &Located,
+    ) -> Result<Self> {
         let mut decoder = encoding_rs::UTF_8.new_decoder();
         let (mut offset, mut ends_lines_in_cr) = (0, false);
         for turn in 1.. {
             let wanted = if offset == 0 { FIRST_CHUNK } else { LATER_CHUNKS };
-            let bytes = files.read(path, offset, wanted).await?;
+            // Asking for no more than there is spares a read that finds the end.
+            let left = usize::try_from(file.metadata.size.saturating_sub(offset)).unwrap_or(wanted);
+            let bytes = files.read(&file.absolute, offset, wanted.min(left)).await?;
             let is_last = bytes.len() < wanted;
             // Most files come whole, which needs far less of the decoder's code.
             let (piece, replaced) = if offset == 0 && is_last {

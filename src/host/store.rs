@@ -9,7 +9,8 @@ use std::time::Duration;
 /// of up to `limits::SESSION_ID_BYTES`. A record is one line of text.
 #[async_trait(?Send)]
 pub trait Store {
-    /// Adds a record. `id` is unique within the log. With `keep_for`, the store may drop the whole
+    /// Adds a record. `id` is unique within the log, and is the log's own name only for a record that
+    /// is known to be its first. With `keep_for`, the store may drop the whole
     /// log once that long has passed since its last append, and never before.
     async fn append(
         &self,

@@ -133,6 +133,9 @@ impl Store for KvStore {
         let prefix = keys::of_log(space, log);
         let key = format!("{prefix}{id}");
         let expires = keep_for.map(|keep_for| self.clock.now().after(keep_for).after(SLACK));
+        if id == log {
+            return self.put(&key, record, expires).await;
+        }
         let (saved, survey) = join(self.put(&key, record, expires), self.survey(&prefix)).await;
         saved?;
         if let Ok(mut survey) = survey {

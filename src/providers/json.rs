@@ -21,6 +21,15 @@ impl Writer {
         self
     }
 
+    /// `put` for a long text.
+    pub fn text(&mut self, name: &'static str, text: &str) -> &mut Self {
+        self.key(name);
+        self.0.push(b'"');
+        v_jsonescape::escape_bytes(text, &mut self.0);
+        self.0.push(b'"');
+        self
+    }
+
     pub fn maybe(&mut self, name: &'static str, value: Option<impl Serialize>) -> &mut Self {
         match value {
             Some(value) => self.put(name, value),
@@ -66,12 +75,12 @@ impl Writer {
 
     /// A list of one `{"text": …}`.
     pub fn text_part(&mut self, name: &'static str, text: &str) -> &mut Self {
-        self.list(name, |parts| _ = parts.item(|part| _ = part.put("text", text)))
+        self.list(name, |parts| _ = parts.item(|part| _ = part.text("text", text)))
     }
 
     /// A `{"role": …, "content": …}` in a list.
     pub fn message(&mut self, role: &str, content: &str) -> &mut Self {
-        self.item(|message| _ = message.put("role", role).put("content", content))
+        self.item(|message| _ = message.put("role", role).text("content", content))
     }
 
     fn key(&mut self, name: &'static str) {

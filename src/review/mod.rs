@@ -268,6 +268,9 @@ impl Case {
             response.extend([",", fields]);
         }
         let mut event = self.athena.sessions.event()?;
+        if !self.is_named {
+            event.id.clone_from(&self.session_id);
+        }
         event.kept = self.is_named && !self.session.exists();
         event.exchange = Some(Exchange {
             tool: self.kind.tool.into(),

@@ -38,7 +38,7 @@ pub fn user(redactor: &Redactor, material: &Material) -> Redacted {
         .for_each(|listing| out.file(listing));
     for diff in &gathered.diffs {
         out.open("diff", &[("path", &diff.path), ("state", &diff.state)]);
-        out.data(diff.text.whole());
+        push_data(&mut out.text, diff.text.whole());
         out.close("diff");
     }
     out.computed("unread", &[], |text| {
@@ -92,31 +92,10 @@ impl Writer<'_> {
         ["</", MARK, tag, ">\n\n"].into_iter().for_each(|part| self.text.push_fixed(part));
     }
 
-    /// Adds text that is not ours. It can neither open nor close a section.
-    fn data(&mut self, mut rest: Part) {
-        let opens_tag = |after: &[u8]| {
-            let name = after.trim_ascii_start();
-            let name = name.strip_prefix(b"/").unwrap_or(name).trim_ascii_start();
-            name.get(..MARK.len()).is_some_and(|name| name.eq_ignore_ascii_case(MARK.as_bytes()))
-        };
-        loop {
-            let bytes = rest.as_str().as_bytes();
-            let Some(at) = memchr::memchr_iter(b'<', bytes)
-                .find(|at| bytes.get(at + 1..).is_some_and(opens_tag))
-            else {
-                return self.text.push_part(rest);
-            };
-            let (before, from_tag) = rest.split_at(at);
-            self.text.push_part(before);
-            self.text.push_fixed("&lt;");
-            rest = from_tag.split_at(1).1;
-        }
-    }
-
     fn section(&mut self, tag: &'static str, attributes: &[(&'static str, &str)], text: &Redacted) {
         if !text.as_str().trim().is_empty() {
             self.open(tag, attributes);
-            self.data(text.whole());
+            push_data(&mut self.text, text.whole());
             self.close(tag);
         }
     }
@@ -135,16 +114,36 @@ impl Writer<'_> {
     fn file(&mut self, listing: &Listing) {
         self.open("file", &[("path", &listing.path)]);
         let mut expected = 1;
-        for (number, line) in listing.lines() {
-            if number != expected {
+        for piece in &listing.pieces {
+            if piece.first != expected {
                 self.text.push_fixed("⋮\n");
             }
-            self.text.push_number(number);
-            self.text.push_fixed("| ");
-            self.data(line);
-            self.text.push_fixed("\n");
-            expected = number + 1;
+            let mut lines = Redacted::default();
+            push_data(&mut lines, piece.text.whole());
+            self.text.push_numbered(piece.first, &lines);
+            expected = piece.last + 1;
         }
         self.close("file");
+    }
+}
+
+/// Adds text that is not ours. It can neither open nor close a section.
+fn push_data(out: &mut Redacted, mut rest: Part) {
+    let opens_tag = |after: &[u8]| {
+        let name = after.trim_ascii_start();
+        let name = name.strip_prefix(b"/").unwrap_or(name).trim_ascii_start();
+        name.get(..MARK.len()).is_some_and(|name| name.eq_ignore_ascii_case(MARK.as_bytes()))
+    };
+    loop {
+        let bytes = rest.as_str().as_bytes();
+        let Some(at) =
+            memchr::memchr_iter(b'<', bytes).find(|at| bytes.get(at + 1..).is_some_and(opens_tag))
+        else {
+            return out.push_part(rest);
+        };
+        let (before, from_tag) = rest.split_at(at);
+        out.push_part(before);
+        out.push_fixed("&lt;");
+        rest = from_tag.split_at(1).1;
     }
 }

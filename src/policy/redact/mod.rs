@@ -57,6 +57,21 @@ impl Redacted {
         self.text.push_str(itoa::Buffer::new().format(number));
     }
 
+    /// Adds whole lines, each after its number and a bar.
+    pub fn push_numbered(&mut self, first: u32, lines: &Self) {
+        let (mut start, mut digits) = (0, itoa::Buffer::new());
+        for (number, end) in (first..).zip(memchr::memchr_iter(b'\n', lines.text.as_bytes())) {
+            // In wasm, a copy costs more than a few pushes.
+            digits
+                .format(number)
+                .bytes()
+                .chain(*b"| ")
+                .for_each(|byte| self.text.push((byte & 127).into()));
+            self.text.push_str(lines.text.get(start..=end).unwrap_or_default());
+            start = end + 1;
+        }
+    }
+
     /// Keeps at most `bytes`, and whole lines unless not even one fits.
     pub fn truncate(&mut self, bytes: usize) {
         let kept = crate::text::prefix(&self.text, bytes);
@@ -81,6 +96,11 @@ impl<'a> Part<'a> {
 
     pub fn is_masked(self) -> bool {
         self.0.contains(MASK)
+    }
+
+    pub fn count_lines(self) -> u32 {
+        let is_unended = !self.0.is_empty() && !self.0.ends_with('\n');
+        memchr::memchr_iter(b'\n', self.0.as_bytes()).count() as u32 + u32::from(is_unended)
     }
 
     pub fn lines(self) -> impl Iterator<Item = Self> {

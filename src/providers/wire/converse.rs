@@ -10,7 +10,7 @@ use serde_json_borrow::Value;
 pub fn encode(plan: &Plan, body: &mut Writer) -> String {
     let is_claude = plan.family.is("claude");
     body.list("system", |system| {
-        system.item(|block| _ = block.put("text", plan.system));
+        system.item(|block| _ = block.text("text", plan.system));
         if (is_claude || plan.family.is("nova")) && plan.cache_key().is_some() {
             system.item(|block| _ = block.raw("cachePoint", r#"{"type":"default"}"#));
         }

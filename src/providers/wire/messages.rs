@@ -17,7 +17,7 @@ pub fn encode(plan: &Plan, body: &mut Writer) -> String {
     if plan.sends(Param::Cache) {
         cached_text(body, "system", plan.system);
     } else {
-        body.put("system", plan.system);
+        body.text("system", plan.system);
     }
     body.list("messages", |messages| _ = messages.message("user", plan.user))
         .put("max_tokens", cap)
@@ -68,7 +68,7 @@ pub fn thinking(plan: &Plan, cap: u32, body: &mut Writer) -> Option<&'static str
 pub fn cached_text(body: &mut Writer, name: &'static str, text: &str) {
     body.list(name, |blocks| {
         blocks.item(|block| {
-            block.put("type", "text").put("text", text);
+            block.put("type", "text").text("text", text);
             block.raw("cache_control", r#"{"type":"ephemeral"}"#);
         });
     });

@@ -9,10 +9,10 @@ use crate::providers::table::Dialect;
 use serde_json_borrow::Value;
 
 pub fn encode(plan: &Plan, body: &mut Writer) -> String {
-    body.put("instructions", plan.system)
+    body.text("instructions", plan.system)
         .list("input", |input| {
             input.item(|it| {
-                _ = it.put("type", "message").put("role", "user").put("content", plan.user)
+                _ = it.put("type", "message").put("role", "user").text("content", plan.user)
             });
         })
         .maybe("stream", plan.sends(Param::Stream).then_some(true))

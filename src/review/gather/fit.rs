@@ -100,10 +100,8 @@ impl Gathered {
         {
             return;
         }
-        let last = excerpt
-            .first
-            .saturating_add(excerpt.text.whole().lines().count() as u32)
-            .saturating_sub(1);
+        let last =
+            excerpt.first.saturating_add(excerpt.text.whole().count_lines()).saturating_sub(1);
         let mut part = Changed { path: excerpt.path.clone(), ..Changed::default() };
         match &wish.extent {
             Ok(Extent::Lines(LineRange::ALL)) => {}

@@ -11,14 +11,15 @@ const SHORTEST_PART: usize = 80;
 pub struct Listing {
     pub path: String,
     /// Runs of lines by their first number, sorted and apart.
-    pieces: Vec<Piece>,
+    pub pieces: Vec<Piece>,
 }
 
 #[derive(Debug)]
-struct Piece {
-    first: u32,
-    last: u32,
-    text: Redacted,
+pub struct Piece {
+    pub first: u32,
+    pub last: u32,
+    /// Each line has its end.
+    pub text: Redacted,
 }
 
 /// How much of an excerpt was taken.
@@ -46,6 +47,16 @@ impl Listing {
     /// Adds the lines of `text`, numbered from `first`, while they fit in `allowance` bytes.
     /// Lines that are already shown cost nothing.
     pub fn add(&mut self, first: u32, text: &Redacted, allowance: usize) -> Taken {
+        let lines = text.whole().count_lines();
+        let bytes = text.as_str().len() + lines as usize * (LINE_OVERHEAD - "\n".len());
+        if self.is_empty()
+            && text.as_str().ends_with('\n')
+            && bytes < allowance
+            && let Some(last) = first.checked_add(lines).map(|next| next - 1)
+        {
+            self.pieces.push(Piece { first, last, text: text.clone() });
+            return Taken { bytes, lines: Some((first, last)), is_whole: true };
+        }
         let mut taken = Taken { is_whole: true, ..Taken::default() };
         let mut fresh: Vec<Piece> = Vec::new();
         for (number, mut line) in (first..u32::MAX).zip(text.whole().lines()) {

@@ -39,21 +39,12 @@ struct Diff {
     content: String,
 }
 
-/// Each run of lines in a listing.
-fn excerpts(listing: &Listing) -> Vec<Excerpt> {
-    let (mut runs, mut expected) = (Vec::<Excerpt>::new(), None);
-    for (number, line) in listing.lines() {
-        if expected != Some(number) {
-            runs.push(Excerpt {
-                file: listing.path.clone(),
-                first_line: number,
-                content: String::new(),
-            });
-        }
-        runs.last_mut().into_iter().for_each(|run| run.content.extend([line.as_str(), "\n"]));
-        expected = number.checked_add(1);
-    }
-    runs
+fn excerpts(listing: &Listing) -> impl Iterator<Item = Excerpt> {
+    listing.pieces.iter().map(|piece| Excerpt {
+        file: listing.path.clone(),
+        first_line: piece.first,
+        content: piece.text.as_str().to_owned(),
+    })
 }
 
 impl Parcel {

@@ -110,7 +110,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     async fn select(&self, file: &Located, range: LineRange) -> Result<Selection> {
         let (files, clock) = (self.project.files().as_ref(), self.athena.host.clock.as_ref());
-        Selection::new(range, self.most_bytes + OVERHANG).read(files, clock, &file.absolute).await
+        Selection::new(range, self.most_bytes + OVERHANG).read(files, clock, file).await
     }
 
     async fn symbol(&self, file: &Located, symbol: &str) -> Result<Vec<Excerpt>> {

@@ -98,7 +98,7 @@ fn headline(verdict: &dyn Verdict) -> String {
 }
 
 fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    text::brief(text, text.len())
 }
 
 fn heading(out: &mut String, title: &str, wanted: bool) {

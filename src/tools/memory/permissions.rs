@@ -61,7 +61,7 @@ impl Tool for PermissionStatus {
             tool: name,
             permission: access.level,
             sensitivity: access.label,
-            description: text::brief(description, 80),
+            description: text::shortened(description, 80),
             accessible: caller_level >= access.level
                 && (!secret_mode || access.label == Label::Public),
         };
