@@ -5,7 +5,8 @@ dependencies:
   - rust=1.96.0
   - rust-std-wasm32-unknown-unknown=1.96.0
   - nodejs=24
-  - binaryen
+  - binaryen=121
+  - esbuild
   - clang
   - llvm-tools
   - python=3.12

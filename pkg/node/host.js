@@ -12,6 +12,15 @@ const timers = {
   },
 };
 
+/** A client may start its servers in a folder that has since been deleted. */
+function workingDir() {
+  try {
+    return process.cwd();
+  } catch {
+    return undefined;
+  }
+}
+
 /** @type {import("../host.d.ts").Sockets | undefined} */
 let sockets;
 
@@ -19,7 +28,7 @@ let sockets;
 const host = {
   place: JSON.stringify({
     platform: process.platform,
-    workingDir: process.cwd(),
+    workingDir: workingDir(),
     homeDir: (process.platform !== "win32" && process.env.HOME) || require("node:os").homedir(),
     installDir: path.join(__dirname, "../.."),
     runtime: process.execPath,

@@ -1,6 +1,7 @@
 // Proxies and private certificate authorities. It is loaded only when one of their variables is set.
 const fs = require("node:fs");
 const net = require("node:net");
+const { hostOf } = require("./url.js");
 
 /** @type {{ secureContext?: import("node:tls").SecureContext } | undefined} */
 let trusted;
@@ -26,7 +27,7 @@ const variable = (name) => (process.env[name] || process.env[name.toUpperCase()]
  * @param {URL} url
  */
 function covers(entry, url) {
-  const host = url.hostname.replace(/^\[|\]$/g, "");
+  const host = hostOf(url);
   const [network, bits] = entry.split("/");
   if (bits && net.isIP(network) && net.isIP(network) === net.isIP(host)) {
     const [subnet, family] = [new net.BlockList(), net.isIPv6(host) ? "ipv6" : "ipv4"];
@@ -71,7 +72,7 @@ function tunnel(proxy, url, done) {
   const path = `${url.hostname}:${url.port || 443}`;
   const headers = { host: path, ...(proxy.username && { "proxy-authorization": basic(proxy) }) };
   // The proxy's certificate is for its own name, not for the one in `host`.
-  const servername = net.isIP(proxy.hostname.replace(/^\[|\]$/g, "")) ? "" : proxy.hostname;
+  const servername = net.isIP(hostOf(proxy)) ? "" : proxy.hostname;
   const request = client.request(proxy.origin, {
     method: "CONNECT",
     path,

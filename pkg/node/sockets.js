@@ -1,5 +1,6 @@
 // Connections for the core's HTTP client, kept open between requests.
 const net = require("node:net");
+const { hostOf } = require("./url.js");
 const { Queue, readingInto } = require("./queue.js");
 
 /** Under the five seconds after which many servers close an idle connection. */
@@ -58,7 +59,7 @@ class Link {
    * @param {net.Socket} [socket] a tunnel that leads there
    */
   dial(url, socket) {
-    const host = url.hostname.replace(/^\[|\]$/g, "");
+    const host = hostOf(url);
     const options = { host, onread: readingInto((chunk) => this.receive(chunk)) };
     const secure = () => ({ socket, servername: net.isIP(host) ? undefined : host, ...network?.trust() });
     const opened =

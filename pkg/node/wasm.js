@@ -4,6 +4,10 @@ const v8 = require("node:v8");
 
 /** Each flag, and its default. */
 const FLAGS = [["--wasm-lazy-validation", "--no-wasm-lazy-validation"]];
+// These read the section that `hints/write.js` adds.
+if (Number.parseInt(process.versions.v8, 10) <= 13) {
+  FLAGS.push(["--experimental-wasm-compilation-hints", "--no-experimental-wasm-compilation-hints"]);
+}
 // Node 20 optimises so early that it slows the first call, and hashes every module in the hope of
 // meeting it again.
 if (process.versions.v8.startsWith("11.")) {

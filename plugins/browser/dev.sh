@@ -20,6 +20,7 @@ build)
   fi
   # The package must work alone, so it carries a copy of Athena's Node host.
   cp -R "$ROOT/pkg/node" "$ROOT/pkg/host.d.ts" "$ROOT/LICENSE" "$HERE/build/"
+  rm "$HERE/build/node/"{command.js,index.mjs}
   ;;
 test)
   cd "$ROOT"

@@ -30,7 +30,7 @@ fn bindgen(esm: bool, input: &str, folder: &str, name: &str) -> Result<()> {
     bindgen.generate(folder)?;
 
     let stem = format!("{folder}/{name}");
-    let glue = fs::read_to_string(format!("{stem}.js"))?;
+    let glue = with_arities(&fs::read_to_string(format!("{stem}.js"))?);
     fs::remove_file(format!("{stem}.js"))?;
     if esm {
         fs::write(format!("{stem}.mjs"), glue)?;
@@ -41,6 +41,18 @@ fn bindgen(esm: bool, input: &str, folder: &str, name: &str) -> Result<()> {
         fs::write(format!("{stem}.cjs"), glue + "\nmodule.exports = wasm_bindgen;\n")?;
     }
     Ok(())
+}
+
+/// Declares the parameters of the imports that catch errors. V8 compiles a further adapter, while
+/// the program waits, for each import that declares fewer than it is given.
+fn with_arities(glue: &str) -> String {
+    const CATCHING: &str = "() { return handleError(function (";
+    let declared = |line: &str| {
+        let (start, rest) = line.split_once(CATCHING)?;
+        let (parameters, _) = rest.split_once(')')?;
+        Some(format!("{start}({parameters}) {{ return handleError(function ({rest}"))
+    };
+    glue.lines().map(|line| declared(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
 }
 
 fn component(input: &str, output: &str) -> Result<()> {

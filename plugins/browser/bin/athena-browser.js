@@ -1,5 +1,11 @@
 #!/usr/bin/env node
 const path = require("node:path");
+
+if (!require("node:fs").existsSync(path.join(__dirname, "../build/node"))) {
+  console.error("athena-browser is not built yet. In the checkout, run: ./dev build plugins/browser");
+  process.exit(2);
+}
+
 const { host } = require("#build/node/host.js");
 const { terminal, exit } = require("#build/node/terminal.js");
 const { loadWasm } = require("#build/node/wasm.js");
