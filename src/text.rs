@@ -66,6 +66,11 @@ pub fn shortened(line: &str, bytes: usize) -> String {
     }
 }
 
+/// Whether `word` is one of the words of `table`, which are divided by spaces.
+pub fn is_among(table: &str, word: &str) -> bool {
+    table.as_bytes().split(|byte| *byte == b' ').any(|entry| entry == word.as_bytes())
+}
+
 /// `3 files`, `1 file`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

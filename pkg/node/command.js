@@ -12,7 +12,7 @@ setFlagsFromString("--semi-space-growth-factor=1");
 // Each thread that compiles wasm takes a core from the start, and keeps its peak of memory.
 setFlagsFromString("--wasm-num-compilation-tasks=1");
 if (process.versions.v8.startsWith("11.")) {
-  setFlagsFromString("--no-wasm-loop-unrolling --no-wasm-loop-peeling");
+  setFlagsFromString("--no-wasm-opt --no-wasm-loop-unrolling --no-wasm-loop-peeling");
 }
 
 const listener = {

@@ -11,7 +11,7 @@ if (Number.parseInt(process.versions.v8, 10) <= 13) {
 // Node 20 optimises so early that it slows the first call, and hashes every module in the hope of
 // meeting it again.
 if (process.versions.v8.startsWith("11.")) {
-  FLAGS.push(["--wasm-tiering-budget=4000000", "--wasm-tiering-budget=1800000"]);
+  FLAGS.push(["--wasm-tiering-budget=10000000", "--wasm-tiering-budget=1800000"]);
   FLAGS.push(["--no-wasm-native-module-cache-enabled", "--wasm-native-module-cache-enabled"]);
 }
 

@@ -208,9 +208,10 @@ async fn word_matches(
 /// Whether a file is in a language that calls into those that are parsed.
 fn is_program(path: &str) -> bool {
     let extension = crate::paths::extension(path).unwrap_or_default();
-    "kt kts scala groovy clj swift m mm fs vb pyx erb cshtml razor cu"
-        .split(' ')
-        .any(|it| it == extension)
+    crate::text::is_among(
+        "kt kts scala groovy clj swift m mm fs vb pyx erb cshtml razor cu",
+        extension,
+    )
 }
 
 /// Tests that use a changed symbol, then those that import the change, nearest first.

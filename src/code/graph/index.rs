@@ -50,7 +50,7 @@ impl File {
         let extension = paths::extension(&path).unwrap_or_default().to_ascii_lowercase();
         let component = COMPONENTS.contains(&&*extension).then_some(Family::Script);
         let family = language.map(Language::family).or(component);
-        let is_code = family.is_some() || !NOT_CODE.split(' ').any(|other| other == extension);
+        let is_code = family.is_some() || !text::is_among(NOT_CODE, &extension);
         let is_searched = (is_code && !path.ends_with(".min.js")) || is_manifest(&path);
         Self { path, language, family, is_searched, ..Self::default() }
     }

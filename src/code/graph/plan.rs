@@ -4,6 +4,7 @@ use super::definitions::dotted;
 use super::outlines::language_of;
 use super::unparsed::is_distinctive;
 use crate::paths;
+use crate::text::is_among;
 
 /// The most names that are taken from one plan, and the most of it that is read.
 const MOST_NAMES: usize = 100;
@@ -45,15 +46,11 @@ pub struct Named {
     pub lines: Option<(u32, u32)>,
 }
 
-fn has(table: &str, word: &str) -> bool {
-    table.split(' ').any(|entry| entry == word)
-}
-
 /// Whether `word` is a form of one of the verbs.
 fn has_verb(table: &str, word: &str) -> bool {
     table.split(' ').any(|verb| {
         let rest = word.strip_prefix(verb.trim_end_matches(['e', 'y']));
-        rest.is_some_and(|rest| word == verb || has("s es ed ing ies ied ying ping ped", rest))
+        rest.is_some_and(|rest| word == verb || is_among("s es ed ing ies ied ying ping ped", rest))
     })
 }
 
@@ -132,7 +129,7 @@ fn read_sentence(sentence: &str, mut claim: Claim, all: &mut Vec<Named>) -> Clai
         } else if let Some(named) = identifier(token, is_quoted) {
             // "Add caching to `parse`" is about a `parse` that exists.
             let is_altered =
-                claim == Claim::New && !is_moving && has("to inside around", &previous);
+                claim == Claim::New && !is_moving && is_among("to inside around", &previous);
             all.push(Named {
                 claim: if is_altered { Claim::Exists } else { claim },
                 place: setting.clone(),
@@ -151,20 +148,21 @@ fn read_sentence(sentence: &str, mut claim: Claim, all: &mut Vec<Named>) -> Clai
             if let Some((table, said)) = verbs.into_iter().find(|(table, _)| has_verb(table, &word))
             {
                 // "Will be added" speaks of what came before it.
-                if said == Claim::New && has("be is are gets", &previous) {
+                if said == Claim::New && is_among("be is are gets", &previous) {
                     all.iter_mut().skip(start).for_each(|named| named.claim = Claim::New);
                 }
                 (claim, is_moving, unplaced) = (said, table == MOVING, all.len());
                 if word.starts_with("extract") {
                     claim = Claim::New;
                 }
-            } else if has(DESTINATIONS, &word) && (is_moving || claim == Claim::Exists) {
+            } else if is_among(DESTINATIONS, &word) && (is_moving || claim == Claim::Exists) {
                 (claim, unplaced) =
                     (if is_moving { Claim::New } else { Claim::Nothing }, all.len());
             }
-            says_place = has(PLACES, &word) || (says_place && has("the file module", &word));
+            says_place =
+                is_among(PLACES, &word) || (says_place && is_among("the file module", &word));
         }
-        if !has("the a an", &word) {
+        if !is_among("the a an", &word) {
             previous = word;
         }
     }
@@ -202,10 +200,10 @@ fn file(token: &str, is_quoted: bool) -> Option<(Named, Option<String>)> {
     let is_source =
         language_of(&name).is_some() && (extension.len() > 1 || is_quoted || name.contains('/'));
     let is_product = extension == "js"
-        && (has(PRODUCTS, &name.replace(".js", "").to_lowercase())
+        && (is_among(PRODUCTS, &name.replace(".js", "").to_lowercase())
             || (!is_quoted && name.starts_with(char::is_uppercase)));
     let is_known = is_source
-        || has("json yaml yml toml md css html sql sh vue svelte kt swift proto", extension);
+        || is_among("json yaml yml toml md css html sql sh vue svelte kt swift proto", extension);
     if !is_plain || !is_known || name.split('/').next().is_some_and(|host| host.ends_with(".com")) {
         return None;
     }

@@ -41,7 +41,7 @@ pub fn names(change: &Changed, text: &str) -> Vec<(String, u32)> {
 fn defined_by(line: &str) -> Option<&str> {
     let is_code = line.trim_start().starts_with(char::is_alphabetic);
     let mut words =
-        words_in(line).take(6).skip_while(|word| !DEFINING.split(' ').any(|it| it == *word));
+        words_in(line).take(6).skip_while(|word| !crate::text::is_among(DEFINING, word));
     words.nth(1).filter(|name| is_code && name.len() > 2)
 }
 

@@ -100,7 +100,7 @@ impl Authenticator {
         let mut challenge = String::from(r#"Bearer realm="athena""#);
         let mut add = |name: &str, value: &str| challenge += &format!(r#", {name}="{value}""#);
         let wanted = match &self.issuer {
-            None => "the value of the server's ATHENA_TOKEN, or a token from its ATHENA_TOKENS. This server does not use OAuth".to_owned(),
+            None => "the server's ATHENA_TOKEN, one of its ATHENA_TOKENS, or the token that it printed when it started. This server does not use OAuth".to_owned(),
             Some(Issuer { oauth, .. }) => {
                 add("resource_metadata", &metadata_url(oauth, headers));
                 oauth.scope.iter().for_each(|scope| add("scope", scope));

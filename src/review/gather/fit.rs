@@ -1,7 +1,7 @@
 //! Shares the budget among excerpts, and records what became of each.
 
 use super::listing::{Listing, Taken};
-use super::read::{Excerpt, Wish, read};
+use super::read::{Excerpt, Reader, Wish, read};
 use super::{Gathered, failed};
 use crate::code::graph::Changed;
 use crate::code::{Extent, LineRange, Priority};
@@ -27,9 +27,8 @@ impl Gathered {
         let target_bytes = athena.config.target_bytes.min(room).min(crowded);
         let mut waiting = Vec::new();
         for batch in wishes.chunks(AT_ONCE) {
-            let results =
-                join_all(batch.iter().map(|wish| read(athena, &self.project, wish, target_bytes)))
-                    .await;
+            let reader = Reader::new(athena, &self.project, target_bytes);
+            let results = join_all(batch.iter().map(|wish| read(&reader, wish))).await;
             for (wish, result) in batch.iter().zip(results) {
                 let excerpts = result.unwrap_or_else(|error| {
                     self.note_failure(athena, wish, error);

@@ -4,6 +4,7 @@ use crate::code::{Extent, LineRange, Located, Priority, Project, Selection, Targ
 use crate::policy::{Redacted, is_credential_file};
 use crate::review::Origin;
 use crate::{Athena, Error, Result, limits, paths, text};
+use std::cell::RefCell;
 
 /// Read past an excerpt's end, so that a secret across that end is seen whole.
 const OVERHANG: usize = 1024;
@@ -27,7 +28,6 @@ impl Wish {
 
     pub fn of_target(target: Target, origin: Option<Origin>) -> Self {
         let (extent, priority) = (target.extent(), target.priority.unwrap_or_default());
-
         Self { name: target.file, extent, excerpt: None, priority, origin, why: None }
     }
 }
@@ -64,13 +64,8 @@ pub fn admit(athena: &Athena, project: &Project, name: &str) -> Result<String> {
 }
 
 /// One excerpt, or several for a symbol that is defined more than once.
-pub async fn read(
-    athena: &Athena,
-    project: &Project,
-    wish: &Wish,
-    most_bytes: usize,
-) -> Result<Vec<Excerpt>> {
-    let reader = Reader { athena, project, most_bytes };
+pub async fn read(reader: &Reader<'_>, wish: &Wish) -> Result<Vec<Excerpt>> {
+    let Reader { athena, project, most_bytes, .. } = *reader;
     if let Some((first, text)) = &wish.excerpt {
         let path = admit(athena, project, &wish.name)?;
         return Ok(vec![reader.excerpt(
@@ -79,7 +74,7 @@ pub async fn read(
             &Selection::of_text(text, LineRange::ALL, most_bytes + OVERHANG),
         )]);
     }
-    let file = project.locate(&wish.name).await?;
+    let file = reader.locate(&wish.name).await?;
     check_type(athena, &file.path)?;
     let range = match wish.extent.clone()? {
         Extent::Symbol(symbol) => return reader.symbol(&file, &symbol).await,
@@ -101,13 +96,28 @@ pub async fn read(
     Ok(vec![reader.excerpt(file.path, range.first, &selection)])
 }
 
-struct Reader<'a> {
+pub struct Reader<'a> {
     athena: &'a Athena,
     project: &'a Project,
     most_bytes: usize,
+    /// By name. Hunks and callers come many to a file.
+    located: RefCell<Vec<(String, Located)>>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(athena: &'a Athena, project: &'a Project, most_bytes: usize) -> Self {
+        Self { athena, project, most_bytes, located: RefCell::default() }
+    }
+
+    async fn locate(&self, name: &str) -> Result<Located> {
+        if let Some((_, file)) = self.located.borrow().iter().rfind(|(known, _)| known == name) {
+            return Ok(file.clone());
+        }
+        let file = self.project.locate(name).await?;
+        self.located.borrow_mut().push((name.to_owned(), file.clone()));
+        Ok(file)
+    }
+
     async fn select(&self, file: &Located, range: LineRange) -> Result<Selection> {
         let (files, clock) = (self.project.files().as_ref(), self.athena.host.clock.as_ref());
         Selection::new(range, self.most_bytes + OVERHANG).read(files, clock, file).await

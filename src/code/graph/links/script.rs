@@ -98,7 +98,7 @@ impl<'a> Scripts<'a> {
             });
         let is_external = name.contains(':')
             || (self.dependencies.contains(name) && !self.workspaces.contains_key(name))
-            || NODE_MODULES.split(' ').any(|module| module == name);
+            || crate::text::is_among(NODE_MODULES, name);
         found.map_or(if is_external { Link::External } else { Link::Unresolved }, Link::File)
     }
 

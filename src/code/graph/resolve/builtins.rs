@@ -2,6 +2,7 @@
 //! where two share a name they nearly always mean the same by it.
 
 use super::value::{Value, nth};
+use crate::text::is_among;
 
 /// Types that stand for their first argument, as far as its members go.
 const TRANSPARENT: &str = "Box Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard \
@@ -37,21 +38,17 @@ const ITERATING: &str = "iter iter_mut into_iter";
 const PASSING: &str = "new make append sorted reversed list set tuple iter copy deepcopy freeze \
     structuredClone from take replace clone pin";
 
-fn has(table: &str, name: &str) -> bool {
-    table.split(' ').any(|entry| entry == name)
-}
-
 pub fn is_transparent(name: &str) -> bool {
-    has(TRANSPARENT, name)
+    is_among(TRANSPARENT, name)
 }
 
 pub fn is_container(name: &str) -> bool {
-    [SEQUENCES, MAPS, WRAPPERS, LOCKS, FUTURES].iter().any(|table| has(table, name))
+    [SEQUENCES, MAPS, WRAPPERS, LOCKS, FUTURES].iter().any(|table| is_among(table, name))
 }
 
 /// Whether every type may have this method without defining it.
 pub fn is_universal(name: &str) -> bool {
-    has("clone to_owned as_ref as_mut default by_ref", name)
+    is_among("clone to_owned as_ref as_mut default by_ref", name)
 }
 
 pub fn list(item: Value) -> Value {
@@ -61,7 +58,7 @@ pub fn list(item: Value) -> Value {
 /// What indexing or unwrapping a container gives.
 pub fn element(name: &str, arguments: &[Value]) -> Value {
     match arguments {
-        [_, value, ..] if has(MAPS, name) => value.clone(),
+        [_, value, ..] if is_among(MAPS, name) => value.clone(),
         [first, ..] if is_container(name) => first.clone(),
         _ => Value::Unknown,
     }
@@ -70,15 +67,15 @@ pub fn element(name: &str, arguments: &[Value]) -> Value {
 /// What a loop over a container gives. Python and Go go over a map's keys.
 pub fn item(name: &str, arguments: &[Value], over_keys: bool) -> Value {
     match arguments {
-        [key, _, ..] if has(MAPS, name) && over_keys => key.clone(),
-        [_, _, ..] if has(MAPS, name) => Value::Tuple(arguments.into()),
+        [key, _, ..] if is_among(MAPS, name) && over_keys => key.clone(),
+        [_, _, ..] if is_among(MAPS, name) => Value::Tuple(arguments.into()),
         _ => element(name, arguments),
     }
 }
 
 pub fn awaited(value: &Value) -> Value {
     match value {
-        Value::Foreign(name, arguments) if has(FUTURES, name) => {
+        Value::Foreign(name, arguments) if is_among(FUTURES, name) => {
             nth(arguments, if &**name == "Coroutine" { 2 } else { 0 })
         }
         other => other.clone(),
@@ -92,13 +89,13 @@ pub fn method_result(method: &str, receiver: &Value, is_rust: bool) -> Value {
     match method {
         "values" | "values_mut" | "into_values" => list(element),
         "keys" | "into_keys" => list(nth(arguments, 0)),
-        "items" | "entries" if has(MAPS, name) => list(item(name, arguments, false)),
+        "items" | "entries" if is_among(MAPS, name) => list(item(name, arguments, false)),
         "enumerate" | "entries" => list(Value::Tuple([Value::literal(), element].into())),
         "len" | "is_empty" | "is_some" | "is_none" | "join" | "count" | "size" => Value::literal(),
-        _ if has(ITERATING, method) => list(item(name, arguments, false)),
-        _ if has(KEEPING, method) => receiver.clone(),
-        _ if has(FINDING, method) && is_rust => Value::foreign("Option", [element]),
-        _ if has(TAKING, method) || has(FINDING, method) => element,
+        _ if is_among(ITERATING, method) => list(item(name, arguments, false)),
+        _ if is_among(KEEPING, method) => receiver.clone(),
+        _ if is_among(FINDING, method) && is_rust => Value::foreign("Option", [element]),
+        _ if is_among(TAKING, method) || is_among(FINDING, method) => element,
         _ => Value::Unknown,
     }
 }
@@ -113,9 +110,11 @@ pub fn function_result(name: &str, first: Value, is_rust: bool) -> Value {
         }
         "str" | "len" | "int" | "repr" | "String" | "string" | "Err" => Value::literal(),
         // `Mutex::new(x)`, which the resolver names for its type.
-        _ if is_rust && (has(LOCKS, name) || has(WRAPPERS, name)) => Value::foreign(name, [first]),
+        _ if is_rust && (is_among(LOCKS, name) || is_among(WRAPPERS, name)) => {
+            Value::foreign(name, [first])
+        }
         _ if is_rust && is_container(name) => Value::foreign(name, []),
-        _ if is_transparent(name) || has(PASSING, name) => first,
+        _ if is_transparent(name) || is_among(PASSING, name) => first,
         _ => Value::Unknown,
     }
 }
