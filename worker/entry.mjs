@@ -3,6 +3,8 @@ import { handle, initSync } from "./build/athena.mjs";
 import module from "./build/athena_bg.wasm";
 import { chunksOf, host } from "./host.mjs";
 
+// The core's tasks wake through this, and the runtime's own costs a tenth of a cheap call.
+globalThis.queueMicrotask = (task) => void Promise.resolve().then(task);
 initSync({ module });
 
 /**
