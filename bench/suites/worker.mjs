@@ -116,7 +116,8 @@ export async function run() {
   };
   const [home, kv] = [folder(), await namespace()];
   cpSync(join(ROOT, "worker/build/bundle"), join(home, "athena"), { recursive: true });
-  await bundle(join(ROOT, "bench/worker/peer.mjs"), join(home, "peer"));
+  for (const name of ["peer", "floor"])
+    await bundle(join(ROOT, `bench/worker/${name}.mjs`), join(home, name));
 
   const fresh = await workerd(home, { athena: env }, kv);
   /** @param {ReturnType<typeof message>} message */
@@ -135,7 +136,7 @@ export async function run() {
   };
   fresh.close();
 
-  const runtime = await workerd(home, { athena: env, peer }, kv);
+  const runtime = await workerd(home, { athena: env, peer, floor: env }, kv);
   const node = await startNode({ env });
   const urls = [runtime.urls.athena, runtime.urls.peer, node.url];
   const rows = [];
@@ -157,20 +158,28 @@ export async function run() {
   }
   table([`Requests a second, ${CONNECTIONS} connections`, "Worker", "SDK Worker", "Ratio", "Node"], rows);
 
+  const { floor } = runtime.urls;
+  const floorCpu = (await load(floor, REVIEW, WARM_UP_MS, runtime.cpu)).cpu;
   provider.pause = TOKEN_PAUSE_MS;
   const paced = [];
-  for (const url of urls.slice(0, 2)) paced.push((await load(url, REVIEW, 0, runtime.cpu)).cpu);
+  for (const url of [...urls.slice(0, 2), floor]) paced.push((await load(url, REVIEW, 0, runtime.cpu)).cpu);
   table(
     [
       `CPU ms for a review of five 40-line excerpts, ${provider.tokens} tokens of reply`,
       "Worker",
       "SDK Worker",
+      "Receiving alone",
     ],
     [
-      ["streamed at once", against(reviewCpu[0], FREE_PLAN_CPU_MS), reviewCpu[1]],
-      [`streamed at ${1000 / TOKEN_PAUSE_MS} tokens a second`, against(paced[0], FREE_PLAN_CPU_MS), paced[1]],
-      ["a new isolate's first, which compiles the code", first.cpu, ""],
-      ["its second", second.cpu, ""],
+      ["streamed at once", against(reviewCpu[0], FREE_PLAN_CPU_MS), reviewCpu[1], floorCpu],
+      [
+        `streamed at ${1000 / TOKEN_PAUSE_MS} tokens a second`,
+        against(paced[0], FREE_PLAN_CPU_MS),
+        paced[1],
+        paced[2],
+      ],
+      ["a new isolate's first, which compiles the code", first.cpu, "", ""],
+      ["its second", second.cpu, "", ""],
     ],
   );
   agent.destroy();

@@ -126,6 +126,21 @@ impl Project {
         }
     }
 
+    /// The file beside `name`, which is missing, that was most likely meant.
+    pub async fn nearest(&self, name: &str) -> Option<String> {
+        let named = self.absolute(name);
+        let folder = self.files.resolve(paths::parent(&named)?).await.ok()?;
+        let within = paths::inside(&self.root, &folder)?;
+        let entries = self.files.list(&folder).await.ok()?;
+        let files = entries.iter().filter(|entry| entry.kind == FileKind::File);
+        let nearest =
+            text::nearest(paths::file_name(&named), files.map(|it| &*it.name), 1).pop()?;
+        let is_shown = !is_credential_file(&paths::join(&folder, nearest));
+        is_shown.then(|| {
+            if within.is_empty() { nearest.to_owned() } else { format!("{within}/{nearest}") }
+        })
+    }
+
     /// The whole text of a file of at most `limits::WHOLE_FILE_BYTES`.
     pub async fn read(&self, file: &Located) -> Result<Decoded> {
         let size = usize::try_from(file.metadata.size).unwrap_or(usize::MAX);

@@ -86,12 +86,11 @@ pub async fn ask(host: &Host, cli: &Cli, plan: &Plan<'_>, reply: &mut Reply) -> 
 
 fn command(host: &Host, path: &str, plan: &Plan) -> Command {
     let runtime = host.place.runtime.as_deref().filter(|_| path.ends_with(".js"));
-    let system = plan.system;
     let mut args: Vec<_> = runtime.map(|_| path).into_iter().chain(ARGUMENTS).collect();
     args.extend(["--model", plan.model]);
     args.extend(plan.level().map(Effort::name).into_iter().flat_map(|effort| ["--effort", effort]));
     args.extend(plan.schema().into_iter().flat_map(|schema| ["--json-schema", schema.json]));
-    args.extend(["--system-prompt", &system]);
+    args.extend(["--system-prompt", plan.system]);
     // `client_composed` keeps the CLI from expanding `@path` and running `/command`.
     let message = json::object(plan.size(), |line| {
         line.put("type", "user").put("client_composed", true).raw("parent_tool_use_id", "null");

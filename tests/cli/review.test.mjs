@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { cli, folder, stdio } from "../support/athena.mjs";
+import { BIN, cli, folder, scrubbed, stdio } from "../support/athena.mjs";
 import { CART } from "../support/calls.mjs";
 import { approval, mockProvider } from "../support/provider.mjs";
 
@@ -172,4 +172,14 @@ test("call prints the MCP result, and setup prints an entry that starts the serv
   ]) {
     assert.ok((await cli(["setup", client])).stdout.includes(JSON.stringify(args[0])), client);
   }
+});
+
+test("a working directory that has been deleted is no obstacle to a review of another", () => {
+  const script = 'rmdir "$PWD" && exec "$@"';
+  const command = [process.execPath, BIN, "review", "--root", folder(FILES), "src/cart.js"];
+  const options = { cwd: folder(), env: scrubbed({ PATH: "/bin", ATHENA_BACKEND: "none" }), stdio: "pipe" };
+  assert.match(
+    String(execFileSync("/bin/sh", ["-c", script, "sh", ...command], options)),
+    /ATHENA_BACKEND is none/,
+  );
 });

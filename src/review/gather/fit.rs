@@ -30,10 +30,13 @@ impl Gathered {
             let reader = Reader::new(athena, &self.project, target_bytes);
             let results = join_all(batch.iter().map(|wish| read(&reader, wish))).await;
             for (wish, result) in batch.iter().zip(results) {
-                let excerpts = result.unwrap_or_else(|error| {
-                    self.note_failure(athena, wish, error);
-                    Vec::new()
-                });
+                let excerpts = match result {
+                    Ok(excerpts) => excerpts,
+                    Err(error) => {
+                        Box::pin(self.note_failure(athena, wish, error)).await;
+                        continue;
+                    }
+                };
                 for excerpt in excerpts {
                     self.note_change(wish, &excerpt);
                     let source = Source::new(
@@ -79,12 +82,15 @@ impl Gathered {
         }
     }
 
-    fn note_failure(&mut self, athena: &Athena, wish: &Wish, error: Error) {
+    async fn note_failure(&mut self, athena: &Athena, wish: &Wish, error: Error) {
         let is_absent = error.kind == ErrorKind::NotFound && error.message == "no such file";
         let error = match &self.closed {
             Some(why) if is_absent => Error::refused(&why.message),
             _ if is_absent && wish.origin == Some(Origin::Change) => {
                 Error::not_found("it does not exist yet")
+            }
+            _ if is_absent && let Some(meant) = self.project.nearest(&wish.name).await => {
+                Error::not_found(format!("no such file; the nearest is {meant}"))
             }
             _ => error,
         };

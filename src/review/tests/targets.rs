@@ -279,3 +279,17 @@ fn decisions_follow_the_allowed_file_types_and_are_not_recalled_by_the_lack_of_a
     );
     assert_eq!(decisions(&[], crate::review::NO_PLAN), 0);
 }
+
+#[test]
+fn a_mistyped_name_gets_the_nearest_file_unless_that_is_a_credential_file() {
+    let story = Story::new(&[]);
+    story.world.disk.write("keys/server.pem", "x");
+    let names = ["cart.ts", "Cart.ts", "cart.ts:total", "keys/server.pm"];
+    expect![[r#"
+        Read cart.ts:1-5
+        Missing Cart.ts no such file; the nearest is cart.ts
+        Missing cart.ts:total no such file; the nearest is cart.ts
+        Missing keys/server.pm no such file
+    "#]]
+    .assert_eq(&sources(&story.review(names.map(|file| json!({"file": file})).into())));
+}

@@ -2,7 +2,7 @@
 
 use athena::config::{Env, Reader};
 use athena::host::Place;
-use athena::{Error, Result, paths};
+use athena::{Result, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
