@@ -25,6 +25,7 @@ pub mod review;
 pub mod sessions;
 pub mod text;
 pub mod tools;
+pub mod untrusted_json;
 
 #[cfg(test)]
 mod generate;

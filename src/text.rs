@@ -1,6 +1,5 @@
 //! Small helpers for text.
 
-use crate::limits;
 use sha2::{Digest, Sha256};
 use std::borrow::Cow;
 
@@ -122,42 +121,7 @@ pub fn json(value: &(impl serde::Serialize + ?Sized)) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
-/// Whether a JSON text holds more than `limits::JSON_VALUES` values, without building them.
-pub fn has_too_many_values(json: &[u8]) -> bool {
-    json.len() > limits::JSON_VALUES && count_values(json) > limits::JSON_VALUES
-}
-
-fn count_values(json: &[u8]) -> usize {
-    let (mut count, mut in_string, mut escaped) = (0, false, false);
-    for byte in json {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = true,
-            b'"' => in_string = !in_string,
-            b',' | b'[' | b'{' if !in_string => count += 1,
-            _ => {}
-        }
-    }
-    count
-}
-
 /// Indented JSON on one line. No string in JSON spans lines, so none is touched.
 pub fn unindented(json: &str) -> String {
     json.lines().map(str::trim_ascii_start).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::{for_seeds, text_from};
-
-    #[test]
-    fn what_strings_hold_is_not_counted() {
-        for_seeds(|random| {
-            let length = random.usize(1..9);
-            let strings: Vec<_> =
-                (0..length).map(|_| text_from(random, &["\\", "\"", ",", "[", "é"], 6)).collect();
-            assert_eq!(count_values(json(&strings).as_bytes()), length);
-        });
-    }
 }

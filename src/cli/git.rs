@@ -27,8 +27,12 @@ pub async fn diff(shell: &Shell, root: &str, revision: Option<&str>) -> Result<S
     let mut diff = git(
         shell,
         root,
-        &[&["diff", "--relative", "--find-renames", "--unified=3"], &plain[..], &[&base, "--"]]
-            .concat(),
+        &[
+            &["diff", "--relative", "--find-renames", "--unified=3", "--submodule=short"],
+            &plain[..],
+            &[&base, "--"],
+        ]
+        .concat(),
     )
     .await?;
     // A range compares two commits, so the working tree is no part of it.

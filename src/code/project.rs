@@ -132,9 +132,14 @@ impl Project {
         let folder = self.files.resolve(paths::parent(&named)?).await.ok()?;
         let within = paths::inside(&self.root, &folder)?;
         let entries = self.files.list(&folder).await.ok()?;
-        let files = entries.iter().filter(|entry| entry.kind == FileKind::File);
-        let nearest =
-            text::nearest(paths::file_name(&named), files.map(|it| &*it.name), 1).pop()?;
+        let wanted = paths::file_name(&named);
+        // A shared extension alone makes short names look alike.
+        let stem = |name| str::split(name, '.').next().unwrap_or_default();
+        let alike = entries.iter().filter(|entry| {
+            entry.kind == FileKind::File
+                && !text::nearest(stem(wanted), [stem(&entry.name)], 1).is_empty()
+        });
+        let nearest = text::nearest(wanted, alike.map(|entry| &*entry.name), 1).pop()?;
         let is_shown = !is_credential_file(&paths::join(&folder, nearest));
         is_shown.then(|| {
             if within.is_empty() { nearest.to_owned() } else { format!("{within}/{nearest}") }

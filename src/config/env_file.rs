@@ -57,13 +57,8 @@ fn parse(text: &str) -> Result<Env, String> {
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
-        let is_name = |name: &str| {
-            !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
-        };
-        let (name, value) = (line.strip_prefix("export ").unwrap_or(line).split_once('='))
-            .map(|(name, value)| (name.trim(), value.trim()))
-            .filter(|(name, _)| is_name(name))
-            .ok_or_else(|| format!("line {number}: expected NAME=value"))?;
+        let (name, value) =
+            setting(line).ok_or_else(|| format!("line {number}: expected NAME=value"))?;
         if value.starts_with(['“', '‘']) {
             return Err(format!("line {number}: {name} has curly quotes; use straight ones"));
         }
@@ -72,12 +67,24 @@ fn parse(text: &str) -> Result<Env, String> {
             Some(quote) => {
                 let first = value.get(1..).unwrap_or_default();
                 quoted(quote, std::iter::once(first).chain(lines.by_ref().map(|(line, _)| line)))
-                    .ok_or_else(|| format!("line {number}: the quote of {name} is never closed"))?
+                    .ok_or_else(|| {
+                        format!(
+                            "line {number}: the quote of {name} is not closed, or text follows it"
+                        )
+                    })?
             }
         };
         env.insert(name.to_ascii_uppercase(), value);
     }
     Ok(env)
+}
+
+fn setting(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.trim().trim_start_matches("export ").split_once('=')?;
+    let name = name.trim();
+    let is_name =
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
+    is_name.then(|| (name, value.trim()))
 }
 
 fn without_comment(value: &str) -> &str {
@@ -94,13 +101,22 @@ fn without_comment(value: &str) -> &str {
 fn quoted<'a>(quote: char, lines: impl Iterator<Item = &'a str>) -> Option<String> {
     let mut value = String::new();
     for line in lines {
+        // The next setting, which may be a key, must not become part of this one.
+        if !value.is_empty() && setting(line).is_some_and(|(name, _)| name.contains('_')) {
+            return None;
+        }
         let closes = |at: &usize| {
             let rest = line.get(at + 1..).unwrap_or_default().trim_start();
             rest.is_empty() || rest.starts_with('#')
         };
         if let Some(end) = line.match_indices(quote).map(|(at, _)| at).find(closes) {
             value.push_str(line.get(..end)?);
-            return Some(if quote == '"' { value.replace("\\n", "\n") } else { value });
+            let is_windows_path = value.get(1..).is_some_and(|rest| rest.starts_with(":\\"));
+            return Some(if quote == '"' && !is_windows_path {
+                value.replace("\\n", "\n")
+            } else {
+                value
+            });
         }
         value.extend([line, "\n"]);
     }
@@ -120,7 +136,14 @@ mod tests {
             [("A", "1"), ("B", "x # y"), ("C", ""), ("D", ""), ("E", "a#b$c"), ("F", "l1\nl2\nl3")];
         assert_eq!(parse(text).unwrap(), env(&expected));
         assert_eq!(parse("A=1\nsk-secret\n").unwrap_err(), "line 2: expected NAME=value");
-        assert_eq!(parse("A=\"1\nB=2").unwrap_err(), "line 1: the quote of A is never closed");
+        assert_eq!(
+            parse("A=\"1\nB=2").unwrap_err(),
+            "line 1: the quote of A is not closed, or text follows it"
+        );
+        assert!(
+            parse("A=\"1\",\nB_KEY=2\nC=\"3\"").unwrap_err().starts_with("line 1: the quote of A")
+        );
+        assert_eq!(parse(r#"A="C:\new""#).unwrap()["A"], r"C:\new");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! JSON-RPC 2.0 messages.
 
-use crate::limits;
+use crate::{limits, untrusted_json};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -108,7 +108,7 @@ impl Payload {
     /// Nesting past 128 levels is a parse error, which bounds every later walk of the value.
     pub fn parse(bytes: &[u8]) -> Self {
         let refuse = |why: &str| Self::Single(Err(Reply::invalid(None, why)));
-        match serde_json::from_slice(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)) {
+        match untrusted_json::parse(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)) {
             Err(error) => {
                 let message = format!("Parse error: {error}").replace(
                     "recursion limit exceeded",

@@ -37,6 +37,8 @@ pub trait Service {
 #[derive(Debug, Default)]
 pub struct ToolResult {
     pub text: String,
+    /// A second text, so that the first keeps the form that its readers expect.
+    pub warning: Option<String>,
     pub structured: Option<Box<RawValue>>,
     pub image: Option<Image>,
     pub is_error: bool,
@@ -74,6 +76,7 @@ impl ToolResult {
             is_error: bool,
         }
         let mut content = vec![Content::Text { text: &self.text }];
+        content.extend(self.warning.as_deref().map(|text| Content::Text { text }));
         content.extend(self.image.as_ref().map(Content::Image));
         let structured_content = self.structured.as_deref();
         crate::text::json(&Wire { content, structured_content, is_error: self.is_error })

@@ -2,7 +2,7 @@
 
 use super::{Payload, Peer, Reply, Send, Service, answer_payload};
 use crate::host::{Terminal, within};
-use crate::{limits, text};
+use crate::{limits, untrusted_json};
 use futures_util::FutureExt;
 use futures_util::future::{Either, select};
 use futures_util::stream::{FuturesUnordered, StreamExt};
@@ -79,7 +79,7 @@ impl Lines {
 }
 
 fn message(line: &[u8]) -> Payload {
-    if text::has_too_many_values(line) {
+    if untrusted_json::has_too_many_values(line) {
         let why = format!("a message may hold at most {} values", limits::JSON_VALUES);
         return Payload::Single(Err(Reply::invalid(None, &why)));
     }

@@ -104,16 +104,17 @@ pub fn checkpoint(
     summary: &str,
     bullets: &[String],
 ) -> String {
+    let (mut summary, mut bullets) = (summary.to_owned(), bullets.to_vec());
+    redactor.redact_list([&mut summary].into_iter().chain(&mut bullets).collect());
     let one_line = |text: &str| {
-        let redacted = redactor.clean(text);
-        let words = redacted.split(|c: char| c.is_whitespace() || c.is_control());
+        let words = text.split(|c: char| c.is_whitespace() || c.is_control());
         words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
     };
     let mut text = String::new();
     let out = &mut text;
     let (hour, minute, _) = now.time;
     line_to!(out, "\n### [{} {hour:02}:{minute:02} {}] Checkpoint\n", now.day, now.zone());
-    line_to!(out, "**Summary**: {}\n", one_line(summary));
+    line_to!(out, "**Summary**: {}\n", one_line(&summary));
     let bullets: Vec<_> =
         bullets.iter().map(|bullet| one_line(bullet)).filter(|bullet| !bullet.is_empty()).collect();
     for bullet in &bullets {

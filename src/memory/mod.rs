@@ -77,7 +77,11 @@ impl Memory {
                 if is_elsewhere && matches!(shelf, Shelf::Folder(_)) {
                     decision.file = paths::join(shelf.name(), &decision.file);
                 }
-                decisions.push((decision, bearing));
+                if decisions.iter().all(|(known, _): &(Decision, _)| {
+                    known.text != decision.text || shelves.len() == 1
+                }) {
+                    decisions.push((decision, bearing));
+                }
             }
         }
         if shelves.len() > 1 {
@@ -88,7 +92,7 @@ impl Memory {
     }
 }
 
-/// Where a review looks: its project's workspace, and `ATHENA_ROOT`.
+/// Where a review looks: its project, that project's workspace, and `ATHENA_ROOT`.
 async fn shelves(
     athena: &Athena,
     caller: &Caller,
@@ -99,9 +103,18 @@ async fn shelves(
         (None, _) if athena.host.store.is_none() => Ok(Vec::new()),
         (Some(files), Some(project)) => {
             let own = Workspace::around(athena, files, caller, project.root()).await;
-            let configured =
-                Workspace::configured(athena, files).await?.filter(|other| other.root != own.root);
-            Ok([own].into_iter().chain(configured).map(Shelf::Folder).collect())
+            // A workspace further up does not look into the project's own folders of decisions.
+            let others = [
+                Some(Workspace::at(athena, files, project.root())),
+                Workspace::configured(athena, files).await?,
+            ];
+            let mut all = vec![own];
+            for other in others.into_iter().flatten() {
+                if all.iter().all(|known| known.root != other.root) {
+                    all.push(other);
+                }
+            }
+            Ok(all.into_iter().map(Shelf::Folder).collect())
         }
         _ => match Shelf::open(athena, caller, None).await {
             // The working directory is no workspace, so there is nothing to recall.

@@ -53,7 +53,9 @@ pub fn recall(
     runs.sort_unstable();
     runs.dedup();
     let query = Query::of(index, runs.iter().flat_map(|run| index.vocabulary.look_up(run)));
-    let in_force = |slot| index.passage(slot).is_some_and(|(indexed, _)| !indexed.note.retired);
+    let in_force = |slot| {
+        index.passage(slot).is_some_and(|(indexed, passage)| indexed.note.is_in_force(passage))
+    };
     let matches = rank::matches(index, &query).into_iter().filter(|found| in_force(found.slot));
     let candidates = rank::best(
         index,

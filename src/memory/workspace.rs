@@ -17,7 +17,7 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    fn at(athena: &Athena, files: &Rc<dyn Files>, root: &str) -> Self {
+    pub fn at(athena: &Athena, files: &Rc<dyn Files>, root: &str) -> Self {
         let home = athena.config.home.as_ref().filter(|_| athena.host.place.platform == "wasi");
         let spare = home.map(|home| format!("{home}/memory/{}", text::digest(root)));
         Self { files: files.clone(), root: root.to_owned(), spare }

@@ -6,12 +6,16 @@ use super::plan::Plan;
 use super::settings::Provider;
 use super::table::Dialect;
 use super::wire::{Format, Reply};
-use crate::host::{Body, Host, IoError, Request, read_body};
+use crate::host::{Body, Host, IoError, Request, read_body, within};
 use crate::text;
 use futures_util::StreamExt;
 use serde_json_borrow::Value;
+use std::time::Duration;
 
 const ERROR_BYTES: usize = 256 * 1024;
+/// What is kept of a body in case it is no reply: well over what an error shows, so no secret is cut.
+const OPENING_BYTES: usize = 2048;
+const LAST_WORDS: Duration = Duration::from_secs(5);
 
 /// Fills `reply` as the events come, so that a caller who gives up can see how far it got.
 pub async fn ask(host: &Host, plan: &Plan<'_>, reply: &mut Reply) -> Result<(), Fault> {
@@ -23,14 +27,26 @@ pub async fn ask(host: &Host, plan: &Plan<'_>, reply: &mut Reply) -> Result<(), 
         reply.ended |= event.is_none();
         event.map_or(Ok(()), |event| format.decode(plan.dialect, event, reply))
     };
-    while let Some(chunk) = body.next().await {
-        frames.push(&chunk.map_err(broken)?, &mut |event| take(event, reply))?;
-        if reply.ended {
-            break;
-        }
+    let mut opening = Vec::new();
+    while !reply.ended {
+        let chunk = match reply.finish {
+            None => body.next().await.transpose().map_err(broken)?,
+            // The answer is whole, and only its usage may follow.
+            Some(_) => within(host.clock.as_ref(), LAST_WORDS, body.next())
+                .await
+                .flatten()
+                .and_then(Result::ok),
+        };
+        let Some(chunk) = chunk else { break };
+        opening.extend_from_slice(chunk.get(..OPENING_BYTES - opening.len()).unwrap_or(&chunk));
+        frames.push(&chunk, &mut |event| take(event, reply))?;
     }
     if !reply.ended {
         frames.finish(&mut |event| take(event, reply))?;
+    }
+    if reply.is_blank() && !is_event_stream(&opening) {
+        let said = text::decode(&opening).text;
+        return Err(Fault::new(Kind::Setup, format!("this came in place of a reply: {said}")));
     }
     // llama.cpp's Responses endpoint says `completed` even when the cap ended the reply.
     if format == Format::Responses
@@ -39,6 +55,13 @@ pub async fn ask(host: &Host, plan: &Plan<'_>, reply: &mut Reply) -> Result<(), 
         reply.finish_with(Some("max_output_tokens"));
     }
     Ok(())
+}
+
+/// Whether a body is empty, or starts as server-sent events or AWS's frames do.
+fn is_event_stream(opening: &[u8]) -> bool {
+    let opening = opening.trim_ascii_start();
+    let starts: [&[u8]; 6] = [b"data:", b"event:", b"id:", b"retry:", b":", b"\0"];
+    opening.is_empty() || starts.iter().any(|start| opening.starts_with(start))
 }
 
 /// Sends JSON with the provider's credential, and gives the body of a success.

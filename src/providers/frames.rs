@@ -5,10 +5,11 @@
 use super::fault::{Fault, Kind};
 use super::json::view;
 use crate::limits::MIB;
+use crate::untrusted_json::without_half_pairs;
 use serde_json::json;
 use serde_json_borrow::Value;
 use sse_core::{SseDecoder, SseEvent};
-use std::num::NonZeroUsize;
+use std::{cell::OnceCell, num::NonZeroUsize};
 
 /// One event, or a whole reply that is not streamed.
 pub const EVENT_BYTES: usize = 16 * MIB;
@@ -39,7 +40,7 @@ impl Frames {
     pub fn push(&mut self, mut chunk: &[u8], sink: Sink) -> Result<(), Fault> {
         self.bytes = self.bytes.saturating_add(chunk.len());
         if let Framing::Undecided = self.framing {
-            chunk = chunk.trim_ascii_start();
+            chunk = chunk.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(chunk).trim_ascii_start();
             self.framing = match chunk.first() {
                 None => Framing::Undecided,
                 Some(b'{' | b'[') => Framing::Json(Vec::new()),
@@ -99,10 +100,13 @@ fn garbled(error: serde_json::Error) -> Fault {
 fn sse_events(decoder: &mut SseDecoder, mut chunk: &[u8], sink: Sink) -> Result<(), Fault> {
     while let Some(event) = decoder.next(&mut chunk) {
         let SseEvent::Message(message) = event.map_err(|_| endless(EVENT_BYTES))? else { continue };
-        match message.data.trim() {
+        let (data, mended) = (message.data.trim(), OnceCell::new());
+        let mend =
+            |_| serde_json::from_slice(mended.get_or_init(|| without_half_pairs(data.as_bytes())));
+        match data {
             "[DONE]" => sink(None)?,
             "" => {}
-            data => match (serde_json::from_str(data), message.event.as_ref()) {
+            _ => match (serde_json::from_str(data).or_else(mend), message.event.as_ref()) {
                 (Ok(event), _) => sink(Some(&event))?,
                 (Err(error), "message") => return Err(garbled(error)),
                 (Err(_), "error") => sink(Some(&view(&json!({"error": data}))))?,

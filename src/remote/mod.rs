@@ -12,7 +12,7 @@ use crate::tools::review::{
 };
 use crate::tools::session::SessionManagement;
 use crate::tools::think::{Think, ThinkArgs, Thought};
-use crate::tools::{Spec, Tool, from_loose_json};
+use crate::tools::{Spec, Tool, from_loose_json, from_loose_json_noting};
 use crate::{Athena, Call, Error, ErrorKind, Result};
 use async_trait::async_trait;
 use client::Client;
@@ -24,11 +24,14 @@ pub struct Bridge {
     client: Rc<Client>,
 }
 
-/// A review tool's name, the name of its subject, and what turns its arguments into a request.
-type ReviewTool = (&'static str, &'static str, fn(Value) -> Result<Request>);
+/// A review tool's name, the name of its subject, and what turns its arguments into a request
+/// and warnings.
+type ReviewTool = (&'static str, &'static str, fn(Value) -> Result<(Request, Vec<String>)>);
 
 const fn review<R: Reviewer>() -> ReviewTool {
-    (R::KIND.tool, R::KIND.subject_field, |arguments| Ok(R::request(from_loose_json(arguments)?)))
+    (R::KIND.tool, R::KIND.subject_field, |arguments| {
+        from_loose_json_noting(arguments).map(|(args, ignored)| (R::request(args), ignored))
+    })
 }
 
 const REVIEWS: [ReviewTool; 5] = [
@@ -47,7 +50,7 @@ impl Bridge {
     /// The server's MCP result.
     async fn forward(&self, spec: &Spec, mut arguments: Value, call: &Call) -> Result<Value> {
         let (athena, name) = (&self.athena, spec.name);
-        // Secret mode on this machine holds whatever the server would allow.
+        // This machine's level holds whatever the server would allow.
         let access = match name == SessionManagement::SPEC.name {
             true => SessionManagement::access(&from_loose_json(arguments.clone())?),
             false => spec.access,
@@ -64,10 +67,11 @@ impl Bridge {
         let review = REVIEWS.iter().find(|(tool, ..)| *tool == name);
         let mut parcel = None;
         if let Some((_, subject, read)) = review {
-            let mut request = read(arguments)?;
+            let (mut request, mut ignored) = read(arguments)?;
             arguments = request.arguments.take();
             call.progress.report("Reading the code");
             parcel = Box::pin(Parcel::pack(athena, call, request, subject)).await?;
+            parcel.iter_mut().for_each(|parcel| parcel.warnings.append(&mut ignored));
         }
         let mut so_far = Report::default();
         if let (Some(parcel), Some(fields)) = (parcel, arguments.as_object_mut()) {
@@ -110,6 +114,7 @@ fn tool_result(result: Value) -> Result<ToolResult> {
     let text = result.pointer("/content/0/text").and_then(Value::as_str);
     Ok(ToolResult {
         text: text.ok_or_else(|| Error::io("The remote Athena's result has no text"))?.to_owned(),
+        warning: result.pointer("/content/1/text").and_then(Value::as_str).map(str::to_owned),
         structured: result.get("structuredContent").and_then(|value| to_raw_value(value).ok()),
         is_error: result.get("isError") == Some(&Value::Bool(true)),
         ..ToolResult::default()
@@ -128,8 +133,8 @@ impl Service for Bridge {
     }
 
     async fn call(self: Rc<Self>, name: &str, arguments: Value, call: &Call) -> Option<ToolResult> {
-        // The switch that keeps code on this machine is this machine's.
-        if name == SetSecretMode::SPEC.name {
+        // The switch that keeps code on this machine is this machine's, and so is what it hides.
+        if name == SetSecretMode::SPEC.name || self.athena.gate.is_secret().await {
             return self.athena.clone().call(name, arguments, call).await;
         }
         let tool = self.athena.tool(name)?;

@@ -26,7 +26,7 @@ pub use verdict::{
 
 use crate::host::Timestamp;
 use crate::memory::Decision;
-use crate::sessions::{Exchange, Session};
+use crate::sessions::{Exchange, Session, shown_id};
 use crate::{Athena, Call, Error, ErrorKind, Result};
 use gather::Gathered;
 use request::Brief;
@@ -140,7 +140,7 @@ impl Case {
         };
         let mut report = Report { metadata, ..Report::default() };
 
-        let named = request.session_id.as_deref().map(|id| athena.redactor.clean(id));
+        let named = request.session_id.as_deref().map(|id| shown_id(&athena.redactor, id));
         let session = match &named {
             None => Session::default(),
             Some(id) => match athena.sessions.load(&call.caller, id).await {

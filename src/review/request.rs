@@ -204,29 +204,28 @@ impl Request {
                 shown.iter().flat_map(|file| ["+++ ", &file.path, "\n", file.text.as_str()]);
             *diff = Some(parts.collect::<String>()).filter(|text| !text.is_empty()).into();
         }
-        let mut waiting = vec![&mut self.arguments];
-        while let Some(value) = waiting.pop() {
-            match value {
-                Value::Object(fields) => {
-                    let is_empty = |value: &Value| {
-                        value.is_null() || value.as_array().is_some_and(Vec::is_empty)
-                    };
-                    fields.retain(|name, value| {
-                        !is_empty(value)
-                            && !["sessionId", "provider", "content"].contains(&name.as_str())
-                    });
-                    waiting.extend(fields.values_mut());
-                }
-                Value::Array(items) => waiting.extend(items),
-                Value::String(text) => {
-                    *text = redactor.clean(text::prefix(text, 2 * STORED_TEXT_BYTES));
-                    if text.len() > STORED_TEXT_BYTES {
-                        *text = format!("{}… [cut]", text::prefix(text, STORED_TEXT_BYTES));
-                    }
-                }
-                _ => {}
-            }
-        }
+        trim(&mut self.arguments, 2 * STORED_TEXT_BYTES);
+        // Cut only now, since half of a secret would not be recognised.
+        redactor.redact_json(&mut self.arguments);
+        trim(&mut self.arguments, STORED_TEXT_BYTES);
         self.arguments
+    }
+}
+
+fn trim(value: &mut Value, text_bytes: usize) {
+    match value {
+        Value::Object(fields) => {
+            let is_empty =
+                |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
+            fields.retain(|name, value| {
+                !is_empty(value) && !["sessionId", "provider", "content"].contains(&name.as_str())
+            });
+            fields.values_mut().for_each(|value| trim(value, text_bytes));
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| trim(item, text_bytes)),
+        Value::String(text) if text.len() > text_bytes => {
+            *text = format!("{}… [cut]", text::prefix(text, text_bytes));
+        }
+        _ => {}
     }
 }

@@ -1,9 +1,9 @@
 //! Brings in athena-protocol's `thinking-memory.json`: an object from id to session.
 
-use super::{Event, Exchange};
+use super::{Event, Exchange, shown_id};
 use crate::host::Timestamp;
 use crate::policy::{Caller, Redactor};
-use crate::{Athena, Error, ErrorKind, Result, text};
+use crate::{Athena, Error, ErrorKind, Result, text, untrusted_json};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
@@ -67,7 +67,8 @@ impl OldSession {
 }
 
 pub async fn import(athena: &Athena, caller: &Caller, json: &str) -> Result<Imported> {
-    let old: BTreeMap<String, &RawValue> = serde_json::from_str(json).map_err(|error| {
+    let json = untrusted_json::without_half_pairs(json.as_bytes());
+    let old: BTreeMap<String, &RawValue> = serde_json::from_slice(&json).map_err(|error| {
         let (line, column) = (error.line(), error.column());
         Error::invalid(format!(
             "it is not a JSON object of sessions: see line {line}, column {column}"
@@ -75,6 +76,7 @@ pub async fn import(athena: &Athena, caller: &Caller, json: &str) -> Result<Impo
     })?;
     let mut imported = Imported::default();
     for (id, session) in old {
+        let id = shown_id(&athena.redactor, &id);
         let outcome = match serde_json::from_str(session.get()) {
             Ok(session) => import_session(athena, caller, &id, session, &mut imported).await,
             Err(_) => Err(Error::invalid("it has no validationHistory list that can be read")),

@@ -8,7 +8,7 @@ pub use disk::DiskStore;
 pub use event::{Event, Exchange, Session};
 
 use crate::host::{Clock, Host, Random, Store, Timestamp};
-use crate::policy::Caller;
+use crate::policy::{Caller, Redactor};
 use crate::{Error, Result, limits, text};
 use std::{rc::Rc, time::Duration};
 
@@ -26,6 +26,14 @@ fn space(caller: &Caller) -> String {
     match &caller.name {
         None => "sessions/local".into(),
         Some(name) => format!("sessions/{}", text::digest(name)),
+    }
+}
+
+/// The id under which a caller's `id` is kept. Two that differ only in a secret stay apart.
+pub fn shown_id(redactor: &Redactor, id: &str) -> String {
+    match redactor.clean(id) {
+        clean if clean == id => clean,
+        masked => format!("{masked}-{}", text::prefix(&text::digest(id), 8)),
     }
 }
 

@@ -3,7 +3,7 @@
 //! Objects, lists, numbers and booleans often arrive as strings, so each is converted by the type
 //! that is declared for it. A declared string stays a string. `null` counts as absent.
 
-use crate::{Error, Result, limits, text};
+use crate::{Error, Result, limits, text, untrusted_json};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 use serde_json::Value;
 
@@ -88,13 +88,13 @@ struct Loose<'a> {
 /// The value inside a string, if it is of the wanted kind.
 fn unquoted(value: Value, wanted: fn(&Value) -> bool) -> Read<Value> {
     let Some(text) = value.as_str() else { return Ok(value) };
-    if text::has_too_many_values(text.as_bytes()) {
+    if untrusted_json::has_too_many_values(text.as_bytes()) {
         return Err(de::Error::custom(format!(
             "it may hold at most {} values",
             limits::JSON_VALUES
         )));
     }
-    Ok(serde_json::from_str(text).ok().filter(wanted).unwrap_or(value))
+    Ok(untrusted_json::parse(text.as_bytes()).ok().filter(wanted).unwrap_or(value))
 }
 
 fn whole(value: Value) -> Read<Value> {

@@ -63,8 +63,8 @@ pub trait Tool: 'static {
         call: &Call,
     ) -> impl Future<Output = Result<Self::Output>>;
 
-    /// Adds warnings about the call, if the result has a place for them.
-    fn warn(_output: &mut Self::Output, _warnings: Vec<String>) {}
+    /// Takes the warnings about the call, if the result has a place for them.
+    fn warn(_output: &mut Self::Output, _warnings: &mut Vec<String>) {}
 
     /// The result for a model that sees only text. It must be enough on its own.
     fn render(output: &Self::Output) -> String {

@@ -32,12 +32,12 @@ impl Entry {
                     let (args, ignored) = from_loose_json_noting(arguments)
                         .map_err(|error| athena.redact_error(error))?;
                     let mut output = athena.run::<T>(args, call).await?;
-                    T::warn(
-                        &mut output,
-                        ignored.iter().map(|it| athena.redactor.clean(it)).collect(),
-                    );
+                    let mut warnings = ignored.iter().map(|it| athena.redactor.clean(it)).collect();
+                    T::warn(&mut output, &mut warnings);
+                    let warning =
+                        (!warnings.is_empty()).then(|| format!("Warning: {}", warnings.join(" ")));
                     let (text, structured) = (T::render(&output), to_raw_value(&output).ok());
-                    Ok(ToolResult { text, structured, ..ToolResult::default() })
+                    Ok(ToolResult { text, warning, structured, ..ToolResult::default() })
                 })
             },
             #[cfg(test)]

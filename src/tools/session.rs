@@ -160,7 +160,7 @@ impl Tool for SessionManagement {
                     ..SessionResult::default()
                 });
             }
-            (_, Some(id)) => athena.redactor.clean(id),
+            (_, Some(id)) => crate::sessions::shown_id(&athena.redactor, id),
             (SessionAction::Create, None) => athena.host.random.uuid()?,
             (_, None) => {
                 return Err(Error::invalid("sessionId is required for get, update and delete"));
@@ -200,8 +200,8 @@ fn naming(athena: &Athena, args: &SessionArgs) -> Result<Event> {
     let mut event = athena.sessions.event()?;
     event.kept = true;
     event.title = args.title.as_ref().map(|title| athena.redactor.clean(title));
-    event.tags =
-        args.tags.as_ref().map(|tags| tags.iter().map(|tag| athena.redactor.clean(tag)).collect());
+    event.tags.clone_from(&args.tags);
+    athena.redactor.redact_list(event.tags.iter_mut().flatten().collect());
     Ok(event)
 }
 

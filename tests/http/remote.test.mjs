@@ -127,5 +127,16 @@ test("this machine's level holds for a deletion, and an agent's secret mode is t
   const client = bridge(t, { ATHENA_HOME: folder() });
   assert.ok(!(await client.call("set_secret_mode", { enabled: true })).isError);
   assert.match((await client.call("thinking_validation", REVIEW)).content[0].text, /secret mode/i);
+  assert.equal((await client.call("permission_status", {})).structuredContent.secret_mode, true);
   assert.equal(wire.bodies.length, sent);
+});
+
+test("an unknown argument of any tool is named, and half an emoji does no harm", async (t) => {
+  mock.answer = approval;
+  const client = bridge(t);
+  const review = await client.call("thinking_validation", { ...REVIEW, maxFact: 0 });
+  assert.match(review.structuredContent.warnings[0], /no argument `maxFact`.*`maxFacts`/);
+  const { content } = await client.call("think", { prompt: "Why \ud83d", contxt: "x" });
+  assert.match(content[1].text, /no argument `contxt`.*`context`/);
+  assert.match(mock.prompt(), /Why \ufffd/);
 });

@@ -51,8 +51,7 @@ pub fn bytes(value: JsValue) -> Vec<u8> {
 }
 
 pub fn from_json<T: DeserializeOwned>(json: &str) -> IoResult<T> {
-    // As bytes, it shares its reader's code with MCP messages, so a start compiles one.
-    serde_json::from_slice(json.as_bytes())
+    athena::untrusted_json::parse(json.as_bytes())
         .map_err(|error| IoError::other(format!("the host sent {error}")))
 }
 

@@ -1,5 +1,6 @@
 //! Unified diffs, as git and agents write them.
 
+mod names;
 mod parse;
 mod place;
 #[cfg(test)]
@@ -15,12 +16,16 @@ pub struct FileDiff {
     /// `None` for a deleted file.
     pub new_path: Option<String>,
     pub hunks: Vec<Hunk>,
+    /// Its content changes in a way that the diff does not show.
+    pub is_binary: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Hunk {
     /// Where the header says that it starts, before and after. Only a hint: agents guess.
     pub hint: Option<(u32, u32)>,
+    /// A line above it, which a header without numbers may name.
+    pub anchor: String,
     pub lines: Vec<(Change, String)>,
 }
 

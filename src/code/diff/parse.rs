@@ -1,7 +1,9 @@
 //! Reads a diff by its lines' first characters. Counts are often wrong, so they only settle doubts.
 
+use super::names::{Names, file_name, git_names, plain_names, strip_sides};
 use super::{Change, FileDiff, Hunk};
 use crate::{Error, Result};
+use rustc_hash::FxHashMap;
 
 pub fn parse(diff: &str) -> Result<Vec<FileDiff>> {
     let mut reader = Reader::default();
@@ -10,7 +12,9 @@ pub fn parse(diff: &str) -> Result<Vec<FileDiff>> {
         let new_name = lines.peek().and_then(|next| next.strip_prefix("+++ "));
         if let Some((old, new)) = line.strip_prefix("--- ").zip(new_name) {
             let before_hunk = lines.clone().nth(1).is_some_and(|next| next.starts_with("@@"));
-            if reader.lines_owed == 0 || before_hunk {
+            let (old_name, new_name) = strip_sides(file_name(old), file_name(new));
+            let is_one_file = old_name == new_name || old_name.is_none() || new_name.is_none();
+            if reader.lines_owed == 0 || before_hunk || (is_one_file && old.contains(['.', '/'])) {
                 reader.name_file(old, new);
                 lines.next();
                 continue;
@@ -33,7 +37,7 @@ pub fn parse(diff: &str) -> Result<Vec<FileDiff>> {
             "projectContext.diff names no file: a unified diff has `--- a/FILE` and `+++ b/FILE` lines before each file's hunks",
         ));
     }
-    Ok(reader.files)
+    Ok(merged(reader.files))
 }
 
 #[derive(Default)]
@@ -42,8 +46,10 @@ struct Reader {
     hunk: Option<Hunk>,
     /// Old and new lines that the hunk's header still promises.
     lines_owed: u32,
-    /// Empty lines, which are context only if more of the hunk follows.
-    blanks: usize,
+    /// Lines with no mark: context that lost its space if more of the hunk follows, and else prose.
+    unmarked: Vec<String>,
+    /// The last `diff` line was not git's.
+    compares_folders: bool,
     /// A `diff --git` line opened this file, and its `---` line may follow.
     awaits_names: bool,
     has_idle_hunk: bool,
@@ -66,14 +72,15 @@ impl Reader {
         }
         match (&mut self.hunk, change) {
             (Some(hunk), Some(change)) => {
-                let blanks = std::mem::take(&mut self.blanks);
-                hunk.lines.extend(std::iter::repeat_n((Change::Kept, String::new()), blanks));
-                hunk.lines.push((change, line.get(1..).unwrap_or_default().to_owned()));
+                hunk.lines.extend(self.unmarked.drain(..).map(|line| (Change::Kept, line)));
+                // A file's text is read without its byte order mark, which git leaves in line 1.
+                let text = line.get(1..).unwrap_or_default().trim_start_matches('\u{feff}');
+                hunk.lines.push((change, text.to_owned()));
                 self.lines_owed =
                     self.lines_owed.saturating_sub(1 + u32::from(change == Change::Kept));
             }
             (Some(_), None) if line.trim().is_empty() => {
-                self.blanks += 1;
+                self.unmarked.push(String::new());
                 self.lines_owed = self.lines_owed.saturating_sub(2);
             }
             (_, None) if line.starts_with('\\') => {}
@@ -85,6 +92,9 @@ impl Reader {
         let patched = |verb: &str| {
             line.strip_prefix("*** ")?.strip_prefix(verb).map(|name| name.trim().to_owned())
         };
+        if line.starts_with("diff ") {
+            self.compares_folders = !line.starts_with("diff --git ");
+        }
         if let Some(names) = line.strip_prefix("diff --git ") {
             let (old, new) = git_names(names);
             self.open(strip_sides(old, new));
@@ -95,6 +105,11 @@ impl Reader {
             self.lines_owed = old.zip(new).map_or(0, |(old, new)| old.1.saturating_add(new.1));
             self.hunk = Some(Hunk {
                 hint: old.zip(new).map(|(old, new)| (old.0, new.0)),
+                anchor: if old.is_none() {
+                    header.trim_matches(['@', ' ']).to_owned()
+                } else {
+                    String::new()
+                },
                 lines: Vec::new(),
             });
             self.awaits_names = false;
@@ -104,19 +119,16 @@ impl Reader {
             self.open((None, Some(name)));
         } else if let Some(name) = patched("Delete File:") {
             self.open((Some(name), None));
-        } else if let Some(hunk) = self.hunk.as_mut().filter(|_| !ends_hunk(line)) {
-            // A context line that lost its space. The hunk goes on, so no later change is lost.
-            hunk.lines.extend(std::iter::repeat_n(
-                (Change::Kept, String::new()),
-                std::mem::take(&mut self.blanks),
-            ));
-            hunk.lines.push((Change::Kept, line.to_owned()));
+        } else if self.hunk.is_some() && !ends_hunk(line) {
+            self.unmarked.push(line.to_owned());
         } else if self.hunk.is_some() {
             self.end_hunk();
         } else if let Some(file) = self.files.last_mut() {
             let named = |prefix: &str| line.strip_prefix(prefix).and_then(file_name);
             if line.starts_with("new file mode") || line.starts_with("copy from ") {
                 file.old_path = None;
+            } else if line.starts_with("Binary files ") || line == "GIT binary patch" {
+                file.is_binary |= self.awaits_names;
             } else if line.starts_with("deleted file mode") {
                 file.new_path = None;
             } else if let Some(name) = named("rename from ") {
@@ -135,7 +147,7 @@ impl Reader {
                 && [named, named.and_then(|it| it.get(2..))].contains(&Some(file.path()))
         };
         let names = match self.files.pop_if(same_file) {
-            None => strip_sides(old, new),
+            None => plain_names(old, new, self.compares_folders),
             // A copy has no old name of its own, and its original stays as it is.
             Some(FileDiff { old_path, new_path, .. }) => {
                 (old.and(old_path.or(new_path.clone())), new.and(new_path))
@@ -146,12 +158,13 @@ impl Reader {
 
     fn open(&mut self, (old_path, new_path): Names) {
         self.end_hunk();
-        self.files.push(FileDiff { old_path, new_path, hunks: Vec::new() });
+        self.files.push(FileDiff { old_path, new_path, ..FileDiff::default() });
         self.awaits_names = false;
     }
 
     fn end_hunk(&mut self) {
-        (self.lines_owed, self.blanks) = (0, 0);
+        self.lines_owed = 0;
+        self.unmarked.clear();
         let changes = |hunk: &Hunk| hunk.lines.iter().any(|(change, _)| *change != Change::Kept);
         self.has_idle_hunk |= self.hunk.as_ref().is_some_and(|hunk| !changes(hunk));
         if let Some((hunk, file)) = self.hunk.take().filter(changes).zip(self.files.last_mut()) {
@@ -171,6 +184,7 @@ fn ends_hunk(line: &str) -> bool {
         "commit ",
         "From ",
         "Only in ",
+        "Submodule ",
         "Binary files ",
     ];
     line == "-- " || starts.iter().any(|start| line.starts_with(start))
@@ -184,55 +198,23 @@ fn side(header: &str, sign: char) -> Option<(u32, u32)> {
     Some((start.parse().ok()?, count.parse().ok()?))
 }
 
-type Names = (Option<String>, Option<String>);
-
-/// The two names of a `diff --git` line, which may hold spaces.
-fn git_names(names: &str) -> Names {
-    let middle = names.len() / 2;
-    let is_twice = names.get(2..middle).is_some_and(|old| names.get(middle + 3..) == Some(old));
-    let at = if is_twice {
-        Some(middle)
-    } else {
-        [" \"b/", " b/", " \"a/", " a/", " "].iter().find_map(|start| names.find(start))
-    };
-    let (old, new) = at.and_then(|at| names.split_at_checked(at)).unwrap_or((names, names));
-    (file_name(old), file_name(new))
-}
-
-/// Drops git's `a/` and `b/`, but not a folder of that name in a diff without them.
-fn strip_sides(old: Option<String>, new: Option<String>) -> Names {
-    let marked = |name: &Option<String>, marks: &[u8]| {
-        name.as_deref()
-            .is_none_or(|name| matches!(name.as_bytes(), [mark, b'/', ..] if marks.contains(mark)))
-    };
-    let is_reversed = old.is_some() && new.is_some() && marked(&old, b"b") && marked(&new, b"a");
-    if old == new || !(is_reversed || (marked(&old, b"aci") && marked(&new, b"bwi"))) {
-        return (old, new);
-    }
-    let strip = |name: Option<String>| Some(name?.get(2..)?.to_owned());
-    (strip(old), strip(new))
-}
-
-/// A name without its timestamp or git's quoting. `None` is `/dev/null`.
-fn file_name(field: &str) -> Option<String> {
-    let name = field.trim_start().split('\t').next()?.trim_end();
-    let Some(mut quoted) =
-        name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).map(str::as_bytes)
-    else {
-        return (name != "/dev/null").then(|| name.to_owned());
-    };
-    let mut bytes = Vec::new();
-    loop {
-        let (byte, rest) = match quoted {
-            [] => return Some(String::from_utf8_lossy(&bytes).into_owned()),
-            [b'\\', high @ b'0'..=b'3', middle @ b'0'..=b'7', low @ b'0'..=b'7', rest @ ..] => {
-                ((high & 7) << 6 | (middle & 7) << 3 | (low & 7), rest)
-            }
-            [b'\\', b't', rest @ ..] => (b'\t', rest),
-            [b'\\', b'n', rest @ ..] => (b'\n', rest),
-            [b'\\', byte, rest @ ..] | [byte, rest @ ..] => (*byte, rest),
+/// One entry for each file. A patch of several commits has one for each commit that touches it.
+fn merged(sections: Vec<FileDiff>) -> Vec<FileDiff> {
+    let (mut files, mut places) = (Vec::<FileDiff>::new(), FxHashMap::default());
+    for section in sections {
+        let place = *places.entry(section.path().to_owned()).or_insert(files.len());
+        let Some(file) = files.get_mut(place) else {
+            files.push(section);
+            continue;
         };
-        bytes.push(byte);
-        quoted = rest;
+        let path = Some(section.path().to_owned());
+        let is_created = file.old_path.is_none() || section.old_path.is_none();
+        let is_deleted = file.new_path.is_none() || section.new_path.is_none();
+        let mut old_names = [file.old_path.take(), section.old_path].into_iter();
+        file.old_path = old_names.find(|old| old.is_some() && *old != path).unwrap_or(path.clone());
+        file.new_path = path.filter(|_| is_created || !is_deleted);
+        file.hunks.extend(section.hunks);
+        file.is_binary |= section.is_binary;
     }
+    files
 }

@@ -4,6 +4,7 @@ use super::{Change, FileDiff, Hunk};
 use crate::code::LineRange;
 use crate::code::graph::Definition;
 use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 
 /// Lines shown around a change that no definition of a readable size encloses.
 const MARGIN: u32 = 3;
@@ -34,11 +35,24 @@ pub fn place(diff: &FileDiff, text: &str) -> Placement {
         index.entry(line.trim()).or_default().push(at);
     }
     let attempt = |absent: Change| {
-        let found: Vec<_> =
-            diff.hunks.iter().map(|hunk| find(hunk, absent, &lines, &index)).collect();
-        // Both sides fit where a hunk only adds or removes at its edge. The longer match is the true one.
-        let score: usize = found.iter().flatten().map(|(_, length)| length + 1).sum();
-        (score, found)
+        let mut after = 0;
+        let next = |hunk: &Hunk| {
+            let found = find(hunk, absent, after, &lines, &index)?;
+            after = found.start + found.length;
+            Some(found)
+        };
+        let found: Vec<_> = diff.hunks.iter().map(next).collect();
+        let sum = |part: fn(&Found) -> usize| {
+            found.iter().flatten().map(part).fold(0, usize::saturating_add)
+        };
+        // Both sides fit where a hunk only adds or removes at its edge, and the longer match is the
+        // true one. They also do where it only indents, or where its new lines stand elsewhere too.
+        let score =
+            (sum(|it| it.length + 1), sum(|it| it.is_exact.into()), Reverse(sum(|it| it.off_by)));
+        (
+            score,
+            found.iter().map(|it| it.as_ref().map(|it| (it.start, it.length))).collect::<Vec<_>>(),
+        )
     };
     let (as_applied, as_proposed) = (attempt(Change::Removed), attempt(Change::Added));
     let applied = as_applied.0 >= as_proposed.0;
@@ -67,13 +81,24 @@ pub fn place(diff: &FileDiff, text: &str) -> Placement {
     }
 }
 
-/// Where the hunk without its `absent` lines stands, from 0, and how long it is there.
+struct Found {
+    /// From 0.
+    start: usize,
+    length: usize,
+    /// Whether its white space matches too.
+    is_exact: bool,
+    /// How far it is from where its header puts it.
+    off_by: usize,
+}
+
+/// Where the hunk without its `absent` lines stands. The hunk before it ended at line `after`.
 fn find(
     hunk: &Hunk,
     absent: Change,
+    after: usize,
     lines: &[&str],
     index: &FxHashMap<&str, Vec<usize>>,
-) -> Option<(usize, usize)> {
+) -> Option<Found> {
     let wanted: Vec<&str> = hunk.without(absent).map(str::trim).collect();
     let hint = hunk.hint.map(|(old, new)| if absent == Change::Added { old } else { new } as usize);
     let places = wanted.iter().enumerate().map(|(offset, line)| Some((offset, index.get(line)?)));
@@ -81,16 +106,33 @@ fn find(
         places.collect::<Option<Vec<_>>>()?.into_iter().min_by_key(|(_, at)| at.len())
     else {
         // With no lines on this side, the header names the line before the change.
-        return hint.filter(|hint| *hint <= lines.len()).map(|hint| (hint, 0));
+        let start = hint.filter(|hint| *hint <= lines.len())?;
+        return Some(Found { start, length: 0, is_exact: false, off_by: 0 });
     };
-    let near = hint.unwrap_or(1).saturating_sub(1);
-    let first = rarest.partition_point(|at| *at < near + offset).saturating_sub(CANDIDATES / 2);
-    let fits = |start: &usize| {
-        let here = lines.get(*start..start + wanted.len());
-        here.is_some_and(|here| here.iter().map(|line| line.trim()).eq(wanted.iter().copied()))
+    let anchors = index.get(hunk.anchor.as_str()).filter(|_| !hunk.anchor.is_empty());
+    let anchor =
+        anchors.and_then(|all| all.get(all.partition_point(|at| *at < after)).or(all.last()));
+    let near = hint.map_or(anchor.copied().unwrap_or(after), |hint| hint.saturating_sub(1));
+    // Without a number, it is the first that fits from there on.
+    let distance = |start: &usize| match start.checked_sub(near) {
+        None if hint.is_none() => lines.len() + start,
+        _ => start.abs_diff(near),
     };
+    let first = rarest
+        .partition_point(|at| *at < near.saturating_add(offset))
+        .saturating_sub(CANDIDATES / 2);
+    let here =
+        |start: usize| lines.get(start..start + wanted.len()).unwrap_or_default().iter().copied();
+    let fits = |start: &usize| here(*start).map(str::trim).eq(wanted.iter().copied());
     let starts = rarest.iter().skip(first).take(CANDIDATES).filter_map(|at| at.checked_sub(offset));
-    Some((starts.filter(fits).min_by_key(|start| start.abs_diff(near))?, wanted.len()))
+    let start = starts.filter(fits).min_by_key(distance)?;
+    let off_by = if hint.is_some() || anchor.is_some() { distance(&start) } else { 0 };
+    Some(Found {
+        start,
+        length: wanted.len(),
+        is_exact: here(start).eq(hunk.without(absent)),
+        off_by,
+    })
 }
 
 /// Adds the runs of changed lines. A run with no line in the file marks the line before it.

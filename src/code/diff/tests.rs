@@ -147,3 +147,48 @@ fn what_gits_options_write_is_read_or_the_option_is_named() {
         assert!(parse(diff).unwrap_err().message.contains(option));
     }
 }
+
+#[test]
+fn two_copies_of_a_file_and_two_commits_to_it_are_one_file() {
+    let hunk = "@@ -1 +1 @@\n-a\n+b\n";
+    for header in [
+        "--- x.c.orig\n+++ x.c\n",
+        "--- x.c\n+++ x.c.new\n",
+        "diff -ru old/x.c new/x.c\n--- old/x.c\n+++ new/x.c\n",
+    ] {
+        assert_eq!(names(&format!("{header}{hunk}")), ["x.c>x.c:1"]);
+    }
+    assert_eq!(names(&format!("--- old/x.c\n+++ new/x.c\n{hunk}")), ["old/x.c>new/x.c:1"]);
+    let (created, edited) =
+        ("--- /dev/null\n+++ b/x.c\n@@\n+a\n", format!("--- a/x.c\n+++ b/x.c\n{hunk}"));
+    assert_eq!(names(&format!("{created}{edited}")), ["x.c>x.c:2"]);
+    assert_eq!(names(&format!("{edited}--- a/x.c\n+++ /dev/null\n@@\n-b\n")), ["x.c>-:2"]);
+}
+
+#[test]
+fn a_hunk_that_claims_too_many_lines_does_not_swallow_the_next_file() {
+    let diff =
+        "--- a/a.py\n+++ b/a.py\n@@ -1,5 +1,5 @@\n-x\n+y\n--- a/.env\n+++ b/.env\n-A=1\n+A=2\n";
+    assert_eq!(names(diff), ["a.py>a.py:1", ".env>.env:1"]);
+}
+
+#[test]
+fn a_hunk_that_fits_in_several_ways_is_placed_where_it_was_meant() {
+    let text =
+        "def f():\n    return True\n\ndef g():\n    return False\n\ndef h():\n    return False\n";
+    for (hunk, applied, line) in [
+        ("@@ -2 +2 @@\n-    return True\n+        return True\n", false, 2),
+        ("@@ -5 +5 @@\n-    return False\n+    return True\n", false, 5),
+        ("@@ -2 +2 @@\n-    return False\n+    return True\n", true, 2),
+        ("@@ def h():\n-    return False\n+    return 1\n", false, 8),
+        ("@@ -1,2 +1,2 @@\n \u{feff}def f():\n-    return 1\n+    return True\n", true, 1),
+        (
+            "@@ -1,2 +1,2 @@\n def f():\n-    return 1\n+    return True\n\nThis is my fix.\n",
+            true,
+            1,
+        ),
+    ] {
+        let placed = place(&parse(&format!("--- a/f.py\n+++ b/f.py\n{hunk}")).unwrap()[0], text);
+        assert_eq!((placed.applied, placed.starts), (applied, vec![Some(line)]), "{hunk}");
+    }
+}

@@ -303,5 +303,5 @@ fn doubts(
         first_few(&unresolved).map(|it| format!("imports that could not be resolved: {it}")),
         first_few(unchecked).map(|it| format!("more uses may break, as only the number and names of certain callers' arguments were checked: {it}")),
     ];
-    index.gaps.iter().cloned().chain(doubts.into_iter().flatten()).collect()
+    index.gaps.iter().chain(&study.unchecked).cloned().chain(doubts.into_iter().flatten()).collect()
 }

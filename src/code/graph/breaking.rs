@@ -6,9 +6,12 @@ use super::index::FileId;
 use super::resolve::Value;
 use super::study::Study;
 use super::subjects::{State, Subject};
-use crate::text;
+use crate::{paths, text};
 use athena_syntax::scan::Word;
 use athena_syntax::{Arguments, Family, Parameter, Signature, Want};
+use rustc_hash::FxHashSet;
+
+const REQUIRED: &str = "is now required";
 
 /// Why a call does not fit a signature, if it does not.
 fn misfit(signature: &Signature, arguments: &Arguments, keywords: &[String]) -> Option<String> {
@@ -37,7 +40,7 @@ fn misfit(signature: &Signature, arguments: &Arguments, keywords: &[String]) -> 
         positional.into_iter().skip(given).chain(parameters.iter().filter(|it| it.keyword));
     unfilled.into_iter().find(is_needed).map(|needed| match &*needed.name {
         "" => "it passes too few arguments".into(),
-        name => format!("it does not pass `{}`, which is now required", text::brief(name, 60)),
+        name => format!("it does not pass `{}`, which {REQUIRED}", text::brief(name, 60)),
     })
 }
 
@@ -58,6 +61,8 @@ pub fn in_uses(
     uses: &[Use],
 ) -> (Vec<Breaking>, Vec<String>) {
     let signatures: Vec<_> = subjects.iter().map(|subject| current(study, subject)).collect();
+    let removed = subjects.iter().filter(|it| it.symbol().is_none());
+    let removed: FxHashSet<_> = removed.map(|it| &it.qualified).collect();
     let (mut breaking, mut unchecked) = (Vec::new(), Vec::new());
     for found in uses {
         let Some((subject, new)) = subjects.get(found.subject).zip(signatures.get(found.subject))
@@ -66,22 +71,42 @@ pub fn in_uses(
         };
         let reason = match (&subject.state, &found.arguments) {
             (State::Removed(_, reason), _) if !found.possible => Some(reason.to_string()),
-            (State::Present { old_signatures, .. }, _) if old_signatures.is_empty() => continue,
-            (State::Present { old_signatures, .. }, Some((arguments, keywords)))
+            (State::Present { old_signatures: None, .. }, _) => continue,
+            (State::Present { old_signatures: Some(old), .. }, Some((arguments, keywords)))
                 if !found.possible =>
             {
-                let reasons = |all: &[Signature]| {
-                    all.iter().map(|it| misfit(it, arguments, keywords)).collect::<Option<Vec<_>>>()
+                let reason = |all: &[Signature]| {
+                    all.iter()
+                        .map(|it| misfit(it, arguments, keywords))
+                        .collect::<Option<Vec<_>>>()?
+                        .pop()
                 };
-                // A call that did not fit before is not this change's doing, as far as can be told.
-                let old = reasons(old_signatures).and_then(|mut all| all.pop());
-                let new = reasons(new).and_then(|mut all| all.pop());
-                new.filter(|new| old.is_none_or(|old| new.contains("now required") && old != *new))
+                match reason(new) {
+                    None if old.is_empty() => continue,
+                    // A decorator or a macro may give a new definition another signature.
+                    _ if old.is_empty()
+                        && !subject.is_constructor()
+                        && !removed.contains(&subject.qualified) =>
+                    {
+                        None
+                    }
+                    // A call that did not fit before is not this change's doing, as far as can be told.
+                    new => new.filter(|new| {
+                        reason(old).is_none_or(|old| new.contains(REQUIRED) && old != *new)
+                    }),
+                }
             }
+            (State::Present { .. }, _) if !subject.may_break() => continue,
             _ => None,
         };
         let file = study.index.path(found.file).into();
-        match reason {
+        let is_untyped = matches!(
+            paths::extension(study.index.path(subject.file)),
+            Some("js" | "mjs" | "cjs" | "jsx")
+        );
+        match reason
+            .map(|it| if is_untyped { it.replace(REQUIRED, "will be undefined") } else { it })
+        {
             Some(reason) => breaking.push(Breaking {
                 file,
                 line: found.line,

@@ -17,6 +17,7 @@ mod moves;
 mod outlines;
 mod plan;
 mod reach;
+mod removals;
 mod resolve;
 mod study;
 mod subjects;

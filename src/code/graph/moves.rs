@@ -30,10 +30,10 @@ pub async fn fold(project: &Project, changes: &mut Vec<Changed>) -> Vec<String> 
         let Some(new) = changes.iter().position(succeeds).map(|at| changes.remove(at)) else {
             continue;
         };
-        unknown.push(format!(
+        unknown.extend((new.path != path).then(|| format!(
             "{path} moves to {}, which breaks any import that spells out its extension; those were not checked",
             new.path
-        ));
+        )));
         let is_applied = project.locate_from_root(&path).await.is_err();
         if let Some(old) = changes.iter_mut().find(|change| change.path == path) {
             let (path, lines) =

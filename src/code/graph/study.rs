@@ -24,6 +24,8 @@ pub struct Study<'a> {
     pub left_out: Vec<FileId>,
     /// The size of the files whose outlines were needed, whether or not they were kept.
     pub bytes: u64,
+    /// Ways in which the change may break code that were not checked.
+    pub unchecked: Vec<String>,
 }
 
 impl<'a> Study<'a> {
@@ -37,6 +39,7 @@ impl<'a> Study<'a> {
             pace,
             left_out: Vec::new(),
             bytes: 0,
+            unchecked: Vec::new(),
         }
     }
 

@@ -2,15 +2,12 @@
 
 use super::definitions::{self, is_field, is_local};
 use super::index::FileId;
-use super::links::Packages;
-use super::outlines::Parsed;
-use super::resolve::{Removed, Symbol};
+use super::resolve::Symbol;
 use super::study::Study;
-use super::{Changed, Missing};
+use super::{Changed, Missing, removals};
 use crate::code::Project;
 use crate::code::walk::below;
-use athena_syntax::scan::{GLOB, Role, scan};
-use athena_syntax::{Family, Id, Kind, Outline, Signature, WHOLE_EXPORT};
+use athena_syntax::{Family, Id, Kind, Outline, Signature};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -64,15 +61,21 @@ pub enum State {
     Present {
         symbol: Symbol,
         is_local: bool,
-        /// Its signatures before the change, if they differ from those after it.
-        old_signatures: Vec<Signature>,
+        /// Its signatures before the change, if they differ from those after it. Empty if it is new.
+        old_signatures: Option<Vec<Signature>>,
     },
     /// At this place in the resolver's list, and why its users break.
     Removed(usize, &'static str),
 }
 
 impl Subject {
-    fn new(file: FileId, family: Family, outline: &Outline, id: Id, state: State) -> Option<Self> {
+    pub fn new(
+        file: FileId,
+        family: Family,
+        outline: &Outline,
+        id: Id,
+        state: State,
+    ) -> Option<Self> {
         let definition = outline.definition(id)?;
         let mut owners =
             outline.lineage(definition.parent).take_while(|(_, it)| it.kind != Kind::Function);
@@ -107,7 +110,7 @@ impl Subject {
     }
 
     pub fn may_break(&self) -> bool {
-        !matches!(&self.state, State::Present { old_signatures, .. } if old_signatures.is_empty())
+        !matches!(&self.state, State::Present { old_signatures, .. } if old_signatures.as_ref().is_none_or(Vec::is_empty))
     }
 
     pub fn is_constructor(&self) -> bool {
@@ -175,12 +178,12 @@ pub async fn find(
                 old_signatures.insert(key.clone(), was.unwrap_or_default());
             }
         }
-        subjects = removals(study, file, change, before, &after);
+        subjects = removals::find(study, file, change, before, &after);
     }
     ids.sort_unstable();
     let mut seen = FxHashSet::default();
     subjects.extend(ids.into_iter().filter(|id| seen.insert(key(&after, *id))).filter_map(|id| {
-        let old_signatures = old_signatures.remove(&key(&after, id)).unwrap_or_default();
+        let old_signatures = old_signatures.remove(&key(&after, id));
         let state = State::Present {
             symbol: Symbol { file, id },
             is_local: is_local(&after, id),
@@ -198,7 +201,7 @@ fn key(outline: &Outline, id: Id) -> (String, bool) {
 }
 
 /// Everything that other code can name.
-fn by_name(outline: &Outline) -> FxHashMap<(String, bool), Vec<Id>> {
+pub fn by_name(outline: &Outline) -> FxHashMap<(String, bool), Vec<Id>> {
     let mut all = FxHashMap::<_, Vec<_>>::default();
     for (id, it) in (0..).zip(&outline.definitions) {
         if !it.name.is_empty() && it.kind != Kind::Extension && !is_local(outline, id) {
@@ -251,97 +254,4 @@ fn touched(outline: &Outline, change: &Changed) -> Vec<Id> {
         }
     }
     ids
-}
-
-/// What other files could name before the change and cannot after it.
-fn removals(
-    study: &mut Study<'_>,
-    file: FileId,
-    change: &Changed,
-    before: &Parsed,
-    after: &Parsed,
-) -> Vec<Subject> {
-    let Some((entry, family)) = study.index.file(file).and_then(|it| Some((it, it.family?))) else {
-        return Vec::new();
-    };
-    let old_summary = scan(entry.family, change.before.as_deref().unwrap_or_default());
-    let package = if family == Family::Go {
-        Packages::of(entry).unwrap_or_default()
-    } else {
-        &old_summary.package
-    };
-    let kept: FxHashSet<_> = by_name(after).into_keys().map(|(name, _)| name).collect();
-    let mut gone: Vec<_> =
-        by_name(before).into_iter().filter(|((name, _), _)| !kept.contains(name)).collect();
-    // The members of a removed type go with it.
-    let names: FxHashSet<_> = gone.iter().map(|((name, _), _)| name.clone()).collect();
-    gone.retain(|((name, _), _)| {
-        !name.rsplit_once('.').is_some_and(|(owner, _)| names.contains(owner))
-    });
-    let first = gone.iter().filter_map(|(_, ids)| {
-        Subject::new(file, family, before, *ids.first()?, State::Removed(0, "it is removed"))
-    });
-    let mut subjects: Vec<_> =
-        first.filter(|subject| subject.owner.as_deref() != Some("")).collect();
-    if family == Family::Script {
-        let still = exported(after, &entry.summary.imports);
-        for (name, line) in exported(before, &old_summary.imports) {
-            if !still.contains_key(name)
-                && !names.contains(name)
-                && !matches!(name, GLOB | WHOLE_EXPORT)
-            {
-                let state = State::Removed(0, "it is no longer exported");
-                subjects.push(Subject {
-                    file,
-                    family,
-                    line,
-                    name: name.into(),
-                    qualified: name.into(),
-                    owner: None,
-                    kind: Kind::Variable,
-                    state,
-                });
-            }
-        }
-    }
-    subjects.sort_by(|a, b| (a.line, &a.qualified).cmp(&(b.line, &b.qualified)));
-    for subject in &mut subjects {
-        if let State::Removed(place, _) = &mut subject.state {
-            *place = study.resolver.removed.len();
-        }
-        let (owner, name) = (subject.owner.clone().unwrap_or_default(), subject.name.clone());
-        study.resolver.removed.push(Removed { file, package: package.into(), owner, name });
-    }
-    subjects
-}
-
-/// The names that a script exports, with their lines.
-fn exported<'a>(
-    outline: &'a Outline,
-    imports: &'a [athena_syntax::scan::Import],
-) -> FxHashMap<&'a str, u32> {
-    let line_of =
-        |name: &str| outline.definitions.iter().find(|it| it.name == name).map_or(1, |it| it.line);
-    let whole =
-        outline.exports.iter().find(|(name, _)| name == WHOLE_EXPORT).and_then(|(_, value)| {
-            match outline.expression(*value) {
-                athena_syntax::Expr::Definition(id) => Some(*id),
-                _ => None,
-            }
-        });
-    let is_default = |id| {
-        outline
-            .exports
-            .iter()
-            .any(|(_, value)| *outline.expression(*value) == athena_syntax::Expr::Definition(id))
-    };
-    let declared = (0..).zip(&outline.definitions).filter(|(id, it)| {
-        (it.parent.is_none() || it.parent == whole) && !it.private && !it.local && !is_default(*id)
-    });
-    let listed = outline.exports.iter().take(1000).map(|(name, _)| (name.as_str(), line_of(name)));
-    let passed_on = imports
-        .iter()
-        .filter(|import| import.role == Role::Reexport)
-        .map(|it| (it.local.as_str(), it.line));
-    declared.map(|(_, it)| (it.name.as_str(), it.line)).chain(listed).chain(passed_on).collect()
 }

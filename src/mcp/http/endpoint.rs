@@ -9,7 +9,7 @@ use super::respond::{self, JSON, Refusal};
 use super::{Incoming, Options, origin, streamable};
 use crate::host::{Response, read_body, whole_body};
 use crate::mcp::{Id, Message, Payload, Service};
-use crate::{Athena, Error, limits, text};
+use crate::{Athena, Error, limits, untrusted_json};
 use serde_json::json;
 use std::{rc::Rc, time::Duration};
 
@@ -127,7 +127,7 @@ impl Endpoint {
         let body = read_body(std::mem::replace(&mut request.body, whole_body([])), limit).await;
         let body = body.map_err(|_| Refusal::new(400, "The request's body broke off."))?;
         let body = body.ok_or_else(too_large)?;
-        if text::has_too_many_values(&body) {
+        if untrusted_json::has_too_many_values(&body) {
             let why = format!("A request may hold at most {} JSON values.", limits::JSON_VALUES);
             return Err(Refusal::new(413, why));
         }

@@ -1,10 +1,11 @@
 //! Cuts a note into passages under their headings.
 
 use super::labels::Labels;
+use super::status::Statuses;
 use super::{Passage, marks};
 use crate::memory::day::Day;
 use crate::memory::front_matter;
-use crate::memory::layout::{Kind, is_any};
+use crate::memory::layout::Kind;
 use crate::text;
 use std::ops::Range;
 
@@ -36,14 +37,31 @@ pub struct Cutter<'a> {
     after_blank: bool,
     passages: Vec<Passage>,
     labels: Labels<'a>,
+    /// Only a record has any.
+    statuses: Option<Statuses>,
 }
 
 impl<'a> Cutter<'a> {
     /// `day` is the note's own, until its front matter or a heading names another.
-    pub fn cut(text: &'a str, kind: Kind, day: Option<Day>) -> (Vec<Passage>, Labels<'a>) {
+    pub fn cut(
+        text: &'a str,
+        kind: Kind,
+        day: Option<Day>,
+    ) -> (Vec<Passage>, Labels<'a>, Vec<Range<u32>>) {
         let (outline, open, fence, passages, labels) = Default::default();
-        let mut cutter =
-            Self { text, kind, day, outline, open, fence, after_blank: true, passages, labels };
+        let statuses = (kind == Kind::Record).then(Statuses::default);
+        let mut cutter = Self {
+            text,
+            kind,
+            day,
+            outline,
+            open,
+            fence,
+            after_blank: true,
+            passages,
+            labels,
+            statuses,
+        };
         let start = cutter.front_matter();
         let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
         let mut offset = 0;
@@ -54,7 +72,7 @@ impl<'a> Cutter<'a> {
             offset = end + 1;
         }
         cutter.end_section(0);
-        (cutter.passages, cutter.labels)
+        (cutter.passages, cutter.labels, cutter.statuses.unwrap_or_default().retired())
     }
 
     /// Where `part`, a slice of the text, lies in it.
@@ -71,7 +89,7 @@ impl<'a> Cutter<'a> {
             match field.key.to_ascii_lowercase().as_str() {
                 "tags" => self.labels.list_tags(field.value),
                 "date" => self.day = Day::find(field.value).or(self.day),
-                "status" if self.kind == Kind::Record => self.labels.status(field.value),
+                "status" => self.statuses.iter_mut().for_each(|all| all.state(field.value)),
                 "title" | "description" | "summary" | "focus" => self.passages.push(Passage {
                     first_line: field.line,
                     last_line: field.line,
@@ -105,7 +123,8 @@ impl<'a> Cutter<'a> {
             _ if marks::is_rule(content) => self.rule(content, after_blank),
             _ => {
                 self.fence = marks::fence(content);
-                self.scan(content);
+                self.labels.scan(content);
+                self.statuses.iter_mut().for_each(|all| all.line(content, after_blank));
                 let starts_block = marks::is_item(line) || (after_blank && !line.starts_with(' '));
                 self.add(content, number, starts_block);
             }
@@ -149,7 +168,8 @@ impl<'a> Cutter<'a> {
     fn start_section(&mut self, level: usize, words: &'a str, line: u32, is_checkpoint: bool) {
         self.end_section(level);
         self.fence = None;
-        self.scan(words);
+        self.labels.scan(words);
+        self.statuses.iter_mut().for_each(|all| all.heading(level, words, line));
         let day = Day::find(words).or(self.outline.last().map_or(self.day, |above| above.day));
         let words = self.range_of(text::prefix(words, HEADING_BYTES));
         self.outline.push(Heading { level, words, line, day, is_checkpoint, is_carried: false });
@@ -207,32 +227,6 @@ impl<'a> Cutter<'a> {
                 let first_line = heading.map_or(line, |heading| heading.line);
                 self.open = Some(self.passage(range, first_line, line));
             }
-        }
-    }
-
-    /// Picks the tags, links and status out of a line of prose.
-    fn scan(&mut self, line: &'a str) {
-        if self.kind == Kind::Record && self.outline.last().is_none_or(|last| last.level <= 2) {
-            self.scan_status(line);
-        }
-        self.labels.scan(line);
-    }
-
-    /// A record's own status stands under its title, or in a section of that name.
-    fn scan_status(&mut self, line: &str) {
-        let section = self.outline.last().filter(|last| last.level == 2);
-        let label = line.trim_start_matches(['-', '*', '|', ' ']).split_at_checked("status".len());
-        match (section, label) {
-            (None, Some((label, value))) if is_any(label, &["status"]) => self.labels.status(value),
-            (Some(section), _)
-                if self
-                    .text
-                    .get(section.words.clone())
-                    .is_some_and(|words| is_any(words, &["status"])) =>
-            {
-                self.labels.status(line)
-            }
-            _ => {}
         }
     }
 }

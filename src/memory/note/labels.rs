@@ -1,16 +1,12 @@
-//! A note's tags, links and status.
+//! A note's tags and links.
 
-use crate::memory::layout::{self, is_any};
+use crate::memory::layout;
 use crate::{paths, text};
 use percent_encoding::percent_decode_str;
-
-const RETIRED: &[&str] =
-    &["superseded", "superceded", "deprecated", "rejected", "withdrawn", "obsolete"];
 
 #[derive(Default)]
 pub struct Labels<'a> {
     pub tags: Vec<String>,
-    pub retired: bool,
     targets: Vec<&'a str>,
 }
 
@@ -19,12 +15,6 @@ impl<'a> Labels<'a> {
     pub fn list_tags(&mut self, list: &str) {
         let tags = list.split([',', '[', ']', '#', '"', '\'']).map(str::trim);
         self.tags.extend(tags.filter(|tag| !tag.is_empty()).map(str::to_owned));
-    }
-
-    pub fn status(&mut self, value: &str) {
-        let first_word =
-            value.split(|c: char| !c.is_ascii_alphabetic()).find(|word| !word.is_empty());
-        self.retired |= first_word.is_some_and(|word| is_any(word, RETIRED));
     }
 
     /// Picks the tags and links out of a line of prose.

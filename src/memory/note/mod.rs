@@ -5,6 +5,7 @@
 mod cutter;
 mod labels;
 mod marks;
+mod status;
 #[cfg(test)]
 mod tests;
 
@@ -25,8 +26,8 @@ pub struct Note {
     pub tags: Vec<String>,
     /// The notes that it links to, as paths like its own.
     pub links: Vec<String>,
-    /// Whether its status says that it no longer holds.
-    pub retired: bool,
+    /// The lines of which a status says that they no longer hold.
+    retired: Vec<Range<u32>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,13 +43,19 @@ pub struct Passage {
 
 impl Note {
     pub fn read(path: String, kind: Kind, text: String) -> Self {
-        let (passages, labels) = Cutter::cut(&text, kind, Day::find(paths::file_name(&path)));
+        let (passages, labels, retired) =
+            Cutter::cut(&text, kind, Day::find(paths::file_name(&path)));
         let folder = paths::parent(&path).unwrap_or_default();
-        let (links, retired, mut tags) = (labels.links(folder), labels.retired, labels.tags);
+        let (links, mut tags) = (labels.links(folder), labels.tags);
         if tags.is_empty() {
             tags.push(paths::file_name(folder).to_owned());
         }
         Self { path, kind, text, passages, tags, links, retired }
+    }
+
+    pub fn is_in_force(&self, passage: &Passage) -> bool {
+        let next = self.retired.partition_point(|lines| lines.end <= passage.last_line);
+        !self.retired.get(next).is_some_and(|lines| lines.contains(&passage.last_line))
     }
 
     pub fn slice(&self, range: &Range<usize>) -> &str {

@@ -55,18 +55,34 @@ fn a_heading_may_be_typed_with_a_no_break_space() {
 }
 
 #[test]
-fn a_record_is_retired_by_its_own_status_alone() {
+fn a_decision_is_retired_by_its_own_status_alone() {
     for text in [
-        "---\nstatus: Superseded by 7\n---\n",
-        "# A\n* **Status:** rejected",
-        "# A\n## Status\n\nDeprecated",
+        "---\nstatus: Superseded by 7\n---\nOLD",
+        "# A\n* **Status:** rejected\n\n# B\nOLD",
+        "# A\n## Status\n\nDeprecated\n## Decision\nOLD",
+        "# A\n### Status:\n\n~~Accepted~~ Superseded by 2\n## Decision\nOLD",
+        "# A\n# Status\nAccepted\n\nSuperseded by 2\n# Decision\nOLD",
+        "## ADR 1\n\nStatus: Superseded\n## Decision\nOLD\n## ADR 2\nKEPT",
+        "# A\n## Metadata\n- Status: Superseded\n## Outcome\nOLD",
+        "# A\n> **Status:** Deprecated\n\nOLD",
+        "# A\n| Status | Withdrawn |\n\nOLD",
+        "### [2026-01-02] One\n**Status**: Superseded\nOLD\n### [2026-02-03] Two\nKEPT",
+        "# A\n## Status\nAccepted. Supersedes 3\n## Decision\nKEPT",
+        "# A\n## Status\nAccepted. It replaces 3, which was\nrejected in March.\n## Decision\nKEPT",
+        "# A\n## Status\n- [x] Accepted\n- [ ] Deprecated\n## Decision\nKEPT",
+        "# A\n## Status\n- [ ] Accepted\n- [x] Deprecated\n## Decision\nOLD",
+        "# A\nStatus: Accepted\nKEPT\n# Alternatives\nStatus: rejected\nOLD",
+        "# Log\n## One\nStatus: rejected\nOLD\n## Two\nKEPT",
     ] {
-        assert!(read(Kind::Record, text).retired, "{text}");
-    }
-    for text in
-        ["# A\n## Status\nAccepted. Supersedes 3", "# Log\n## One\nStatus: rejected\n## Two\nKeep"]
-    {
-        assert!(!read(Kind::Record, text).retired, "{text}");
+        let note = read(Kind::Record, text);
+        for (word, holds) in [("OLD", false), ("KEPT", true)] {
+            let passage = note.passages.iter().find(|it| note.slice(&it.body).contains(word));
+            assert_eq!(
+                passage.map(|it| note.is_in_force(it)),
+                text.contains(word).then_some(holds),
+                "{text}"
+            );
+        }
     }
 }
 

@@ -92,3 +92,11 @@ fn a_review_recalls_from_a_workspace_above_it_and_from_athena_root() {
     found.sort();
     assert_eq!(found, ["/project/.context/CANONICAL.md", "/team/.context/CANONICAL.md"]);
 }
+
+#[test]
+fn a_workspace_further_up_does_not_hide_a_projects_own_records() {
+    let story = Story::new(&[(".context/CANONICAL.md", CANONICAL), ("shop/docs/adr/4.md", RECORD)]);
+    let recalled =
+        recall_in(&story, "/project/shop", "Move background jobs from Postgres to RabbitMQ");
+    assert_eq!(recalled.iter().map(|it| &*it.file).collect::<Vec<_>>(), ["docs/adr/4.md"]);
+}

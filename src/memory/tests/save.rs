@@ -135,3 +135,12 @@ fn the_workspace_is_the_nearest_marked_folder_and_never_the_home() {
         );
     }
 }
+
+#[test]
+fn a_key_whose_lines_are_bullets_is_not_written() {
+    let (story, line) = (Story::new(&[]), "TmV3".repeat(16));
+    let bullets = ["-----BEGIN PRIVATE KEY-----", &line, &line, "-----END PRIVATE KEY-----"];
+    let saved = story.call("quicksave", json!({"summary": "The key", "bullets": bullets}));
+    let log = story.world.disk.text(saved["log_file"].as_str().unwrap()).unwrap();
+    assert!(log.contains("- [REDACTED]\n- [REDACTED]\n") && !log.contains(&line), "{log}");
+}

@@ -6,6 +6,7 @@ mod sieve;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod values;
 
 use serde_json::Value;
 use std::ops::Range;
@@ -145,6 +146,23 @@ impl Redactor {
         mask(text, found.into_iter().map(|secret| shift(secret.start)..shift(secret.end)).collect())
     }
 
+    /// Redacts lines from somewhere in a file that is not at hand, which may be the inside of a key.
+    pub fn redact_fragment(&self, text: &str) -> Redacted {
+        let is_inside = scan::starts_inside_key(text.as_bytes());
+        self.redact_after(if is_inside { "-----BEGIN PRIVATE KEY-----\n" } else { "" }, text)
+    }
+
+    /// Redacts texts as if each began a line of one text, since a key may come as a list of its lines.
+    pub fn redact_list(&self, mut texts: Vec<&mut String>) {
+        let whole =
+            self.redact(&texts.iter().flat_map(|text| [text.as_str(), "\n"]).collect::<String>());
+        let mut lines = whole.text.split('\n');
+        for text in texts.iter_mut().filter(|_| whole.masked > 0) {
+            let own: Vec<_> = lines.by_ref().take(text.matches('\n').count() + 1).collect();
+            **text = own.join("\n");
+        }
+    }
+
     /// `text` without its secrets, for a result or a store.
     pub fn clean(&self, text: &str) -> String {
         self.redact(text).text
@@ -156,7 +174,16 @@ impl Redactor {
         while let Some(value) = waiting.pop() {
             match value {
                 Value::String(text) => *text = self.clean(text),
-                Value::Array(items) => waiting.extend(items),
+                Value::Array(items) => {
+                    let mut texts = Vec::new();
+                    for item in items {
+                        match item {
+                            Value::String(text) => texts.push(text),
+                            other => waiting.push(other),
+                        }
+                    }
+                    self.redact_list(texts);
+                }
                 Value::Object(fields) => waiting.extend(fields.values_mut()),
                 _ => {}
             }

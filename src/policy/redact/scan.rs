@@ -1,7 +1,7 @@
 //! One pass over the text that finds where secrets are. Every range starts and ends beside ASCII.
 
 use super::sieve::{self, is_word};
-use super::{assignments, tokens};
+use super::{assignments, tokens, values};
 use memchr::memmem;
 use std::ops::Range;
 
@@ -68,6 +68,21 @@ fn secret_at(text: &[u8], unread: Range<usize>) -> Option<Range<usize>> {
     })
 }
 
+fn is_base64(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+/=".contains(byte)
+}
+
+/// Whether the first line is as a PEM block has them, or is the last of a private key.
+pub fn starts_inside_key(text: &[u8]) -> bool {
+    let start = run_end(text, 0, |byte| b" \t\"'".contains(&byte));
+    let end = run_end(text, start, |byte| is_base64(&byte));
+    let line = text.get(start..end).unwrap_or_default();
+    let next = from(text, run_end(text, end, |byte| b"\\n\"',+ \t\n".contains(&byte)));
+    let label = next.split(|byte| *byte == b'\n').next().unwrap_or_default();
+    ((64..=76).contains(&line.len()) && !line.iter().all(u8::is_ascii_hexdigit))
+        || (label.starts_with(b"-----END") && memmem::find(label, b"PRIVATE KEY").is_some())
+}
+
 /// The body of a PEM private key, whose label starts at `start`.
 fn private_key(text: &[u8], start: usize) -> Option<Range<usize>> {
     let label_end = sample_end(text, start, |byte| {
@@ -78,7 +93,6 @@ fn private_key(text: &[u8], start: usize) -> Option<Range<usize>> {
     let rest = from(text, body);
     let rest = rest.get(..LONGEST_KEY).unwrap_or(rest);
     let rest = memmem::find(rest, b"BEGIN ").and_then(|next| rest.get(..next)).unwrap_or(rest);
-    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=".contains(byte);
     // Code that merely names the header has no long run of base64 after it.
     let opening = rest.get(..400).unwrap_or(rest);
     let end_line = memmem::find(rest, b"-----END");
@@ -127,5 +141,5 @@ fn in_url(text: &[u8], start: usize) -> Option<Range<usize>> {
     let user = authority.get(..memchr::memrchr(b'@', authority)?)?;
     let colon = memchr::memchr(b':', user)?;
     let password = from(user, colon + 1);
-    (!assignments::is_placeholder(password)).then_some(start + colon + 1..start + user.len())
+    (!values::is_placeholder(password)).then_some(start + colon + 1..start + user.len())
 }

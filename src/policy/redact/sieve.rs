@@ -49,9 +49,10 @@ fn ending_matters(text: &[u8], end: usize) -> bool {
     let at = |place: usize| text.get(place).copied().unwrap_or_default();
     let back = |steps: usize| usize::from(at(end.wrapping_sub(steps)) & 31);
     let before = BY_ENDING.get(back(2) << 5 | back(1)).copied().unwrap_or_default();
-    // A bot's id ends in a digit, and a URL's scheme in `:/`.
+    // A bot's id and a numbered name end in a digit, and a URL's scheme in `:/`.
     before >> back(3) & 1 == 1
-        || (at(end) == b':' && (at(end.wrapping_sub(1)).is_ascii_digit() || at(end + 1) == b'/'))
+        || at(end.wrapping_sub(1)).is_ascii_digit()
+        || (at(end) == b':' && at(end + 1) == b'/')
 }
 
 /// Where the next word ends that deserves a closer look.

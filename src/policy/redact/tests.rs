@@ -78,6 +78,11 @@ fn ordinary_code_is_left_alone() {
         "Token::Ident => 1",
         "const ASIA_PACIFIC_REGION_2024 = 1",
         "token = nextToken2",
+        "fields(\"password\", \"username\")",
+        "const name = user.password || \"unknown\";",
+        "renderPass = \"shadow-map\"",
+        "TOKEN=$(cat ~/.config/service/credentials.json)",
+        "SECRET=\"${{ secrets.DEPLOY_KEY_V2_EU_WEST_1 }}\"",
         "https://example.com:8443/a@b",
         "password:\n  \"type\": \"string\"",
     ] {
@@ -160,4 +165,60 @@ fn a_secret_that_is_judged_by_its_start_is_masked_to_its_end() {
     let long = "h8Kq2Lm9Xw4Zp".repeat(40);
     assert_eq!(clean(&format!("token={long} a")), "token=[REDACTED] a");
     assert_eq!(clean(&format!("whsec_{long}+{long} a")), "[REDACTED] a");
+}
+
+#[test]
+fn a_secret_is_masked_however_it_is_put_beside_its_name() {
+    for form in [
+        "var password string = \"§\"",
+        "const char password[] = \"§\";",
+        "#define API_KEY \"§\"",
+        "define('DB_PASSWORD', '§');",
+        "password = \"\"\"§\"\"\"",
+        "password = (\n    \"§\"\n)",
+        "os.getenv(\"DB_PASSWORD\", \"§\")",
+        "os.getenv(\"DB_PASSWORD\") or \"§\"",
+        "process.env.DB_PASSWORD || \"§\"",
+        "url=${DB_PASSWORD:-§}",
+        "ENV DB_PASSWORD §",
+        "- name: DB_PASSWORD\n  value: §",
+        "dbPass = \"§\"",
+        "API_KEY_2 = \"§\"",
+    ] {
+        assert_eq!(clean(&form.replace('§', "Zq8xK2mP9vLw4Rt7")), form.replace('§', MASK));
+    }
+    for value in ["abcde1;Zq8x", "ab&cd!Zq8x", "Secret1äZq8x"] {
+        assert_eq!(clean(&format!("DB_PASSWORD={value} # a")), "DB_PASSWORD=[REDACTED] # a");
+    }
+}
+
+#[test]
+fn all_but_one_in_a_hundred_generated_values_are_masked_whatever_marks_they_hold() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let django = "abcdefghijklmnopqrstuvwxyz0123456789!@#$%^&*(-_=+)";
+    let base64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (form, alphabet, length) in [
+        ("SECRET_KEY=§", django, 50),
+        ("SECRET_KEY = 'django-insecure-§'", django, 50),
+        ("AWS_SECRET_ACCESS_KEY=§", base64, 40),
+    ] {
+        let texts = (0..1000).map(|_| form.replace('§', &noise(&mut random, alphabet, length)));
+        let missed =
+            texts.filter(|text| !clean(text).trim_end_matches('\'').ends_with(MASK)).count();
+        assert!(missed <= 10, "{form}: {missed}");
+    }
+}
+
+#[test]
+fn a_key_is_masked_as_a_list_of_its_lines_and_as_a_fragment() {
+    let (line, end) = ("TmV3".repeat(16), "-----END RSA PRIVATE KEY-----");
+    let begin = "-----BEGIN RSA PRIVATE KEY-----";
+    let mut list = serde_json::json!(["a\nb", begin, line, "QQ==", end, "c"]);
+    Redactor::default().redact_json(&mut list);
+    assert_eq!(list, serde_json::json!(["a\nb", begin, MASK, MASK, end, "c"]));
+    let fragment = |text: &str| Redactor::default().redact_fragment(text).into_string();
+    assert_eq!(fragment(&format!("{line}\n{line}\n")), "[REDACTED]\n[REDACTED]\n");
+    assert_eq!(fragment(&format!("TmV3QQ==\n{end}\nx\n")), format!("{MASK}\n{end}\nx\n"));
+    let hash = "3f78".repeat(16);
+    assert_eq!(fragment(&hash), hash);
 }

@@ -37,7 +37,13 @@ fn table(speaker: &Speaker) -> Vec<(Script, usize, &'static str)> {
         (stream([text[..inside_a_character].to_vec()]), 3, "broke off"),
         (stream([text.clone()]), 3, "broke off before its end"),
         (then(seconds(0), Err(IoError::other("reset"))), 3, "broke off before its end: reset"),
-        (Script::json(200, &json!({})), 3, "broke off before its end"),
+        (
+            Script::json(200, &json!({"msg": KEY})),
+            1,
+            r#"in place of a reply: {"msg":"[REDACTED]"}"#,
+        ),
+        (Script::new(200, "text/plain", "No such route"), 1, "in place of a reply: No such route"),
+        (Script::new(200, "text/event-stream", ": wait\n\n"), 3, "broke off before its end"),
         (speaker.says(APPROVAL, cut_off), 1, "the reply was cut off"),
         (speaker.says(APPROVAL, refused), 1, "the model refused"),
         (speaker.says(APPROVAL, "who_knows"), 2, "ended abnormally (who_knows)"),
@@ -113,5 +119,17 @@ fn a_key_in_a_long_error_is_not_shown_in_part() {
         let message = format!("{}{KEY}", "x".repeat(padding));
         let error = scene.replies([refusal(401, &message)]).review().unwrap_err();
         assert!(!error.message.contains("k3y"), "{error}");
+    }
+}
+
+#[test]
+fn a_whole_answer_is_kept_whatever_follows_its_end() {
+    let event =
+        r#"{"error":"","choices":[{"delta":{"content":"ok \ud83d"},"finish_reason":"eos_token"}]}"#;
+    let afterwards = [(seconds(0), Err(IoError::other("reset"))), (seconds(9999), Ok(Vec::new()))];
+    for last in afterwards {
+        let mut script = stream([format!("data: {event}\n\n").into_bytes()]);
+        script.chunks.push(last);
+        assert_eq!(Scene::custom("").replies([script]).think().unwrap().text, "ok \u{fffd}");
     }
 }

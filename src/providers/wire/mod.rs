@@ -49,7 +49,9 @@ impl Format {
     pub fn decode(self, dialect: Dialect, event: &Value, reply: &mut Reply) -> Result<(), Fault> {
         let holders = [event, event.at("choices.0"), event.at("response")];
         let has_error = |holder: &&Value| {
-            matches!(holder.at("error"), Value::Object(_) | Value::Str(_))
+            let error = holder.at("error");
+            error.is_object()
+                || error.as_str().is_some_and(|text| !text.is_empty())
                 || holder.either(["type", "object"]).as_str() == Some("error")
         };
         if let Some(holder) = holders.into_iter().find(has_error) {
@@ -103,6 +105,10 @@ impl Reply {
         }
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.text.is_empty() && self.finish.is_none() && self.reasoning_chars == 0 && !self.refused
+    }
+
     pub fn shows_reasoning(&self) -> bool {
         self.reasoning_chars > 0
             || self.usage.reasoning_tokens > Some(0)
@@ -140,7 +146,7 @@ impl Reply {
 /// What a finish reason means, in any format. One that is unknown is a failure.
 fn failure(reason: &str) -> Option<Fault> {
     let (kind, what) = match reason {
-        "stop" | "eos" | "completed" | "end_turn" | "stop_sequence" => return None,
+        "stop" | "eos" | "eos_token" | "completed" | "end_turn" | "stop_sequence" => return None,
         "length"
         | "model_length"
         | "model_context_window_exceeded"

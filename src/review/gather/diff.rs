@@ -106,10 +106,17 @@ impl Gathered {
             wishes.push(Wish { excerpt, ..wish });
         };
         let mut changed = Changed { path: path.clone(), ..Changed::default() };
+        let mut doubt = None;
         let (state, text) = match (&old_path, &new_path, on_disk) {
             (None, _, on_disk) => {
                 let from_diff =
                     (!file.hunks.is_empty()).then(|| file.text_without(Change::Removed));
+                let differs = |((_, held), new): (&(String, String), &String)| {
+                    held.trim_end() != new.trim_end()
+                };
+                if on_disk.as_ref().zip(from_diff.as_ref()).is_some_and(differs) {
+                    doubt = Some("the diff adds it, but it is there with other text");
+                }
                 changed.before = Some(String::new());
                 changed.after = from_diff.clone().or(on_disk.map(|(_, text)| text));
                 wish(&path, LineRange::ALL, from_diff.map(|text| (1, text)));
@@ -122,10 +129,19 @@ impl Gathered {
                 (changed.after, changed.is_deleted) = (Some(String::new()), true);
                 ("the file is deleted", hunks::show(&athena.redactor, file, None))
             }
-            (_, _, None) => (
-                "the file itself could not be read, so only its hunks are shown",
-                hunks::show(&athena.redactor, file, None),
-            ),
+            (_, _, None) => {
+                doubt = (!file.hunks.is_empty()).then_some("it could not be read");
+                let state = "the file itself could not be read, so only its hunks are shown";
+                (state, hunks::show(&athena.redactor, file, None))
+            }
+            (_, _, Some((found_at, _))) if file.is_binary => {
+                wish(&found_at, LineRange::ALL, None);
+                doubt = Some("git took it for binary, and left its changes out of the diff");
+                (
+                    "the diff does not say what changes in it, so it is shown whole",
+                    Redacted::default(),
+                )
+            }
             (_, _, Some((found_at, current))) => {
                 let placed = place(file, &current);
                 let definitions =
@@ -143,6 +159,7 @@ impl Gathered {
                 let shown = hunks::show(&athena.redactor, file, Some((&placed, &current)));
                 let lost = placed.starts.iter().filter(|start| start.is_none()).count();
                 if lost > 0 {
+                    doubt = Some("not all of its hunks match it");
                     let lost = text::count(lost, "hunk");
                     self.warnings.push(athena.redactor.clean(&format!("{lost} of the diff did not match {found_at}, so the code around is not shown.")));
                 }
@@ -155,7 +172,7 @@ impl Gathered {
                 (changed.before, changed.after) = (Some(before), Some(after));
                 let state = match placed.applied {
                     _ if file.hunks.is_empty() => {
-                        "no line of it changes: it is renamed, binary or of another mode"
+                        "no line of it changes: it is renamed or of another mode"
                     }
                     _ if lost == file.hunks.len() => "the hunks do not match the file",
                     true => "already applied: the file is shown after the change",
@@ -164,6 +181,9 @@ impl Gathered {
                 (state, shown)
             }
         };
+        let unchecked =
+            |why| format!("what the change to {path} breaks was not worked out, since {why}");
+        self.facts.unknown.extend(doubt.map(|why| athena.redactor.clean(&unchecked(why))));
         let mut shown = Redacted::default();
         if let Some(old) = renamed_from {
             shown = athena.redactor.redact(&format!("@@ renamed from {old}\n"));

@@ -15,10 +15,13 @@ pub fn show(redactor: &Redactor, file: &FileDiff, placed: Option<(&Placement, &s
     for (index, hunk) in file.hunks.iter().enumerate() {
         let start = placed.and_then(|(placed, _)| *placed.starts.get(index)?);
         // What marks a changed line as a secret may stand in the lines around it.
-        let lead_in = lead_in(start.and_then(before_line).unwrap_or_default());
+        let lead_in = start.map(|start| lead_in(before_line(start).unwrap_or_default()));
         let sides = [Change::Added, Change::Removed].map(|omitted| {
             let side: String = hunk.without(omitted).flat_map(|line| [line, "\n"]).collect();
-            redactor.redact_after(lead_in, &side)
+            lead_in.map_or_else(
+                || redactor.redact_fragment(&side),
+                |it| redactor.redact_after(it, &side),
+            )
         });
         let [mut old, mut new] = sides.each_ref().map(|side| side.whole().lines());
         let mut line = start.unwrap_or_default();

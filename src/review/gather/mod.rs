@@ -182,7 +182,8 @@ impl Gathered {
                 .push("no code of the project was named or found, so nothing was traced".into());
         } else {
             let analysis = athena.graph.analyse(&self.project, changes, most).await;
-            self.facts = analysis.facts;
+            let earlier = std::mem::replace(&mut self.facts, analysis.facts).unknown;
+            self.facts.unknown.extend(earlier);
             let spans = analysis.context.into_iter().take(CONTEXT_SPANS);
             let wishes = spans.map(|span| self.wish_of(span, Origin::Context)).collect();
             self.take(athena, wishes, CONTEXT_BYTES).await;

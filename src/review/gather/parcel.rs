@@ -21,7 +21,7 @@ pub struct Parcel {
     pub facts: Facts,
     /// From the project's own memory. The server adds its team's.
     pub decisions: Vec<RelatedDecision>,
-    warnings: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]

@@ -153,3 +153,77 @@ fn the_code_is_read_around_a_bounded_number_of_hunks() {
     ));
     assert!(story.prompt().contains("@@ line 6000\n-line 6000\n+other"));
 }
+
+/// The lines that `diff` breaks, as `file:line`, and what is unknown.
+fn broken_by(diff: &str, files: &[(&str, &str)]) -> (Vec<String>, String) {
+    let story = Story::with_model(&[]);
+    files.iter().for_each(|(path, text)| story.world.disk.write(path, *text));
+    let facts = story.review_diff(diff)["facts"].take();
+    let place = |it: &Value| format!("{}:{}", it["file"].as_str().unwrap(), it["line"]);
+    (
+        facts["breaking"].as_array().unwrap().iter().map(place).collect(),
+        facts["unknown"].to_string(),
+    )
+}
+
+#[test]
+fn a_call_breaks_when_its_function_moves_gains_a_constructor_or_changes_twice() {
+    let moved = "--- a/a.go\n+++ b/a.go\n@@\n package p\n-func Add(a int) {}\n--- /dev/null\n+++ b/c.go\n@@\n+package p\n+func Add(a, b int) {}\n";
+    let go = [
+        ("go.mod", "module m"),
+        ("a.go", "package p\nfunc Add(a int) {}\n"),
+        ("b.go", "package p\nfunc f() { Add(1) }\n"),
+    ];
+    assert_eq!(broken_by(moved, &go).0, ["b.go:2"]);
+
+    let gained =
+        "--- a/p.py\n+++ b/p.py\n@@\n class P:\n+    def __init__(self, a): pass\n     x = 1\n";
+    let python = [("p.py", "class P:\n    x = 1\n"), ("use.py", "from p import P\nP()\n")];
+    assert_eq!(broken_by(gained, &python).0, ["use.py:2"]);
+
+    let section = |old, new| format!("--- a/a.ts\n+++ b/a.ts\n@@\n-export {old}\n+export {new}\n");
+    let twice =
+        section("function f() {}", "function f(a) {}") + &section("const b = 1;", "const b = 2;");
+    let script = [
+        ("a.ts", "export function f() {}\nexport const b = 1;\n"),
+        ("use.ts", "import { f } from './a';\nf();\n"),
+    ];
+    assert_eq!(broken_by(&twice, &script).0, ["use.ts:2"]);
+}
+
+#[test]
+fn a_python_name_that_is_no_longer_passed_on_breaks_its_importers() {
+    let diff = "--- a/a.py\n+++ b/a.py\n@@\n-import os\n-from c import g\n x = 1\n";
+    let files = [
+        ("a.py", "import os\nfrom c import g\nx = 1\n"),
+        ("b.py", "from a import g\n"),
+        ("c.py", "def g(): pass\n"),
+    ];
+    assert_eq!(broken_by(diff, &files).0, ["b.py:1"]);
+}
+
+#[test]
+fn what_may_break_and_was_not_checked_is_unknown_and_not_none() {
+    let files = [
+        ("index.ts", "export * from './a';\nexport const v = 1;\n"),
+        ("a.ts", "export function f() {}\n"),
+        ("lib.rs", "pub fn f() {}\n"),
+    ];
+    for (diff, why) in [
+        (
+            "--- a/index.ts\n+++ b/index.ts\n@@\n-export * from './a';\n export const v = 1;\n",
+            "no longer passes on all of ./a",
+        ),
+        (
+            "--- a/lib.rs\n+++ b/lib.rs\n@@\n-pub fn f() {}\n+fn f() {}\n",
+            "f in lib.rs is no longer public",
+        ),
+        ("*** Add File: a.ts\n+export const g = 1;\n", "it is there with other text"),
+        ("--- a/a.ts\n+++ b/a.ts\n@@\n-gone\n+other\n", "not all of its hunks match"),
+        ("--- a/b.ts\n+++ b/b.ts\n@@\n-gone\n+other\n", "it could not be read"),
+        ("diff --git a/a.ts b/a.ts\nBinary files a/a.ts and b/a.ts differ\n", "took it for binary"),
+    ] {
+        let (_, unknown) = broken_by(diff, &files);
+        assert!(unknown.contains(why), "{diff}: {unknown}");
+    }
+}

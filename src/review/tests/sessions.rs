@@ -128,3 +128,13 @@ fn a_session_in_format_1_opens() {
     );
     assert_eq!(session["timestamp"], "2027-01-01T00:00:00.000Z");
 }
+
+#[test]
+fn ids_that_differ_only_in_a_secret_are_masked_and_stay_apart() {
+    let story = Story::new(&[]);
+    let ids = ["token=abcDEF1234567890xyz", "token=zzzQQQ9876543210abc"]
+        .map(|id| story.review_in(id)["sessionId"].take());
+    assert_ne!(ids[0], ids[1]);
+    assert!(ids[0].as_str().unwrap().starts_with("token=[REDACTED]-"));
+    assert_eq!(story.manage(json!({"action": "get", "sessionId": ids[0]}))["total"], 1);
+}

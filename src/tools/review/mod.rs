@@ -54,8 +54,8 @@ impl<R: Reviewer> Tool for R {
         review::run(athena, &R::KIND, R::request(args), call).await
     }
 
-    fn warn(review: &mut Self::Output, warnings: Vec<String>) {
-        review.report.warnings.extend(warnings);
+    fn warn(review: &mut Self::Output, warnings: &mut Vec<String>) {
+        review.report.warnings.append(warnings);
     }
 
     fn render(review: &Self::Output) -> String {

@@ -1,0 +1,93 @@
+//! Which parts of a decision record its statuses retire.
+
+use super::marks;
+use crate::memory::layout::is_any;
+use std::ops::Range;
+
+const RETIRED: &[&str] =
+    &["superseded", "superceded", "deprecated", "rejected", "withdrawn", "obsolete"];
+/// Headings that belong to the entry before them, whatever their level.
+const PARTS: &[&str] = &["status", "metadata", "context", "decision", "consequences"];
+
+/// A heading that is no part: the record's title, or one decision among several.
+struct Entry {
+    level: usize,
+    lines: Range<u32>,
+    is_retired: bool,
+}
+
+#[derive(Default)]
+pub struct Statuses {
+    entries: Vec<Entry>,
+    /// The entries above the current line, outermost first.
+    open: Vec<usize>,
+    in_status_section: bool,
+    is_all_retired: bool,
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let unstruck = text.split("~~").step_by(2);
+    unstruck
+        .flat_map(|part| part.split(|c: char| !c.is_ascii_alphabetic()))
+        .filter(|word| !word.is_empty())
+}
+
+impl Statuses {
+    pub fn heading(&mut self, level: usize, title: &str, line: u32) {
+        let is_named = |names| words(title).next().is_some_and(|first| is_any(first, names));
+        let is_alone = words(title).nth(1).is_none();
+        self.in_status_section = is_alone && is_named(&["status"]);
+        let is_part = (is_alone && is_named(PARTS)) || labelled(title).is_some();
+        let is_closed =
+            |entry: &&mut Entry| entry.level > level || (entry.level == level && !is_part);
+        while let Some(entry) =
+            self.open.last().and_then(|at| self.entries.get_mut(*at)).filter(is_closed)
+        {
+            entry.lines.end = line;
+            self.open.pop();
+        }
+        if is_part {
+            return labelled(title).into_iter().for_each(|value| self.state(value));
+        }
+        self.open.push(self.entries.len());
+        self.entries.push(Entry { level, lines: line..u32::MAX, is_retired: false });
+    }
+
+    pub fn line(&mut self, line: &str, after_blank: bool) {
+        let content = line.trim_start_matches(['-', '*', '_', '|', '>', ' ']);
+        let starts_statement =
+            after_blank || marks::is_item(line) || !line.starts_with(char::is_lowercase);
+        if let Some(value) = labelled(content) {
+            self.state(value);
+        } else if self.in_status_section && starts_statement && !content.starts_with("[ ]") {
+            self.state(content.trim_start_matches("[x]").trim_start_matches("[X]"));
+        }
+    }
+
+    /// Takes a status of the entry that is open, or else of the whole record.
+    pub fn state(&mut self, value: &str) {
+        if words(value).next().is_some_and(|word| is_any(word, RETIRED)) {
+            match self.open.last().and_then(|at| Some((*at, self.entries.get_mut(*at)?))) {
+                None | Some((0, Entry { level: 1, .. })) => self.is_all_retired = true,
+                Some((_, entry)) => entry.is_retired = true,
+            }
+        }
+    }
+
+    /// The lines that no longer hold, in order and apart.
+    pub fn retired(self) -> Vec<Range<u32>> {
+        let entries =
+            self.entries.into_iter().filter(|entry| entry.is_retired).map(|entry| entry.lines);
+        let mut retired: Vec<_> =
+            self.is_all_retired.then_some(0..u32::MAX).into_iter().chain(entries).collect();
+        retired.dedup_by(|inner, outer| outer.contains(&inner.start));
+        retired
+    }
+}
+
+/// The value of `Status: value`, however it is set in bold or in a table.
+fn labelled(text: &str) -> Option<&str> {
+    let (label, value) = text.split_at_checked("status".len())?;
+    let value = value.trim_start_matches(' ');
+    (is_any(label, &["status"]) && value.starts_with([':', '*', '_', '|', '-'])).then_some(value)
+}
