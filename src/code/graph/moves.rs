@@ -1,5 +1,5 @@
 //! Files that move without changing the name by which they are imported: `cart.js` to `cart.ts`,
-//! `cart.py` to `cart/__init__.py`. Those who import them are not broken.
+//! `cart.py` to `src/cart/__init__.py`. Those who import them are not broken.
 
 use super::Changed;
 use super::outlines::language_of;
@@ -15,6 +15,7 @@ fn module_of(path: &str) -> Option<(Family, &str)> {
         _ => return None,
     };
     let (stem, _) = path.rsplit_once('.')?;
+    let stem = stem.strip_prefix("src/").filter(|_| family == Family::Python).unwrap_or(stem);
     Some((family, stem.strip_suffix(in_folder).unwrap_or(stem)))
 }
 
@@ -30,7 +31,7 @@ pub async fn fold(project: &Project, changes: &mut Vec<Changed>) -> Vec<String> 
         let Some(new) = changes.iter().position(succeeds).map(|at| changes.remove(at)) else {
             continue;
         };
-        unknown.extend((new.path != path).then(|| format!(
+        unknown.extend((new.path != path && module.0 == Family::Script).then(|| format!(
             "{path} moves to {}, which breaks any import that spells out its extension; those were not checked",
             new.path
         )));

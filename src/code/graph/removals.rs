@@ -7,9 +7,13 @@ use super::outlines::Parsed;
 use super::resolve::Removed;
 use super::study::Study;
 use super::subjects::{State, Subject, by_name};
+use crate::text::is_among;
 use athena_syntax::scan::{GLOB, Import, Role, scan};
 use athena_syntax::{Family, Kind, Outline, WHOLE_EXPORT};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Rust methods that a `derive` may have taken over.
+const DERIVED: &str = "default clone fmt eq hash cmp partial_cmp from serialize deserialize";
 
 pub fn find(
     study: &mut Study<'_>,
@@ -34,6 +38,11 @@ pub fn find(
     let names: FxHashSet<_> = gone.iter().map(|((name, _), _)| name.clone()).collect();
     gone.retain(|((name, _), _)| {
         !name.rsplit_once('.').is_some_and(|(owner, _)| names.contains(owner))
+    });
+    let derives =
+        family == Family::Rust && change.after.as_ref().is_some_and(|it| it.contains("derive("));
+    gone.retain(|((name, _), _)| {
+        !(derives && name.rsplit_once('.').is_some_and(|(_, it)| is_among(DERIVED, it)))
     });
     let first = gone.iter().filter_map(|(_, ids)| {
         Subject::new(file, family, before, *ids.first()?, State::Removed(0, "it is removed"))

@@ -227,3 +227,22 @@ fn what_may_break_and_was_not_checked_is_unknown_and_not_none() {
         assert!(unknown.contains(why), "{diff}: {unknown}");
     }
 }
+
+#[test]
+fn a_derive_a_stated_type_and_a_move_into_src_break_nothing() {
+    let derived = "--- a/lib.rs\n+++ b/lib.rs\n@@\n+#[derive(Default)]\n struct S;\n-impl Default for S { fn default() -> Self { S } }\n";
+    let rust = [(
+        "lib.rs",
+        "struct S;\nimpl Default for S { fn default() -> Self { S } }\nfn f() { S::default(); }\n",
+    )];
+    let line =
+        |list| format!("export const f: (a: number, b?: number) => void = ({list}) => {{}};\n");
+    let typed = format!("--- a/a.ts\n+++ b/a.ts\n@@\n-{}+{}", line("a, ...rest"), line("a, b"));
+    let before = line("a, ...rest");
+    let script = [("a.ts", before.as_str()), ("b.ts", "import { f } from './a';\nf(1);\n")];
+    let moved = "diff --git a/p/__init__.py b/src/p/__init__.py\nrename from p/__init__.py\nrename to src/p/__init__.py\n";
+    let python = [("src/p/__init__.py", "def f(): pass\n"), ("use.py", "from p import f\n")];
+    for (diff, files) in [(derived, &rust[..]), (&typed, &script), (moved, &python)] {
+        assert_eq!(broken_by(diff, files).0, [""; 0], "{diff}");
+    }
+}

@@ -174,7 +174,10 @@ impl<'a> Walker<'a> {
             parameters.push(Parameter {
                 name: pattern.map_or("", Node::text).trim_start_matches('$').into(),
                 stated_type,
-                optional: has_default || node.kind() == "optional_parameter",
+                // A closure's callers follow the type that it is given, which may need less.
+                optional: has_default
+                    || node.kind() == "optional_parameter"
+                    || (input != UNKNOWN && !is_stated),
                 rest,
                 keyword: is_one(&["keyword_parameter", "dictionary_splat", "hash_splat"]),
             });
