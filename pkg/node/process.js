@@ -43,8 +43,11 @@ function listen(method) {
 
 /** @type {import("../host.d.ts").Process["run"]} */
 function run(json) {
-  /** @type {{ program: string, args: string[], workingDir: string | null, stdin: string, outputLimit: number, attached: boolean }} */
-  const { program, args, workingDir, stdin, outputLimit, attached } = JSON.parse(json);
+  /** @type {{ program: string, args: string[], workingDir: string | null, stdin: string, hiddenVariables: string[], outputLimit: number, attached: boolean }} */
+  const { program, args, workingDir, stdin, hiddenVariables, outputLimit, attached } = JSON.parse(json);
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !hiddenVariables.includes(name)),
+  );
   const cwd = workingDir ?? fs.mkdtempSync(path.join(os.tmpdir(), "athena-"));
   const detached = GROUPS && !attached;
   /** @type {import("node:child_process").ChildProcess | undefined} */
@@ -82,7 +85,13 @@ function run(json) {
   if (running.size === 0) listen("on");
   running.add(entry);
   try {
-    child = spawn(program, args, { cwd, detached, windowsHide: true, stdio: attached ? "inherit" : "pipe" });
+    child = spawn(program, args, {
+      cwd,
+      env,
+      detached,
+      windowsHide: true,
+      stdio: attached ? "inherit" : "pipe",
+    });
   } catch (error) {
     entry.tidy();
     throw error;

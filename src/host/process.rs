@@ -11,6 +11,8 @@ pub struct Command {
     /// `None` runs it in a new empty folder, which is removed afterwards.
     pub working_dir: Option<String>,
     pub stdin: String,
+    /// Variables of this process that the child does not get.
+    pub hidden_variables: &'static [&'static str],
     /// The child is killed, and the call fails, if it prints more bytes than this.
     pub output_limit: usize,
     /// Gives the child this process's terminal and signals. Nothing is then captured.

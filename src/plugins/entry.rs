@@ -13,12 +13,12 @@ pub async fn portable(files: &dyn Files, root: &str, mut entry: Value) -> Result
     let Some(fields) = entry.as_object_mut() else { return Ok(entry) };
     // Presets for a set-up dialog, which harnesses do not accept.
     fields.shift_remove("options");
-    let mut has_own_folder = false;
+    let mut own_folder = None;
     if let Some(Value::String(folder)) = fields.get_mut("cwd") {
-        has_own_folder = true;
         if !folder.starts_with(['$', '~']) {
             *folder = paths::join(root, folder);
         }
+        own_folder = Some(folder.clone());
     }
     let words = fields.iter_mut().flat_map(|(name, value)| match (name.as_str(), value) {
         ("command", command) => std::slice::from_mut(command),
@@ -27,9 +27,14 @@ pub async fn portable(files: &dyn Files, root: &str, mut entry: Value) -> Result
     });
     for word in words {
         let Value::String(word) = word else { continue };
+        if let Some(folder) = &own_folder
+            && names_own_file(files, folder, word).await
+        {
+            continue;
+        }
         if let Some(rebased) = rebase(root, word) {
             *word = rebased;
-        } else if !has_own_folder && names_own_file(files, root, word).await {
+        } else if own_folder.is_none() && names_own_file(files, root, word).await {
             *word = paths::join(root, word);
         }
     }

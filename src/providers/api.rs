@@ -27,12 +27,13 @@ pub async fn ask(host: &Host, plan: &Plan<'_>, reply: &mut Reply) -> Result<(), 
         reply.ended |= event.is_none();
         event.map_or(Ok(()), |event| format.decode(plan.dialect, event, reply))
     };
-    let mut opening = Vec::new();
+    // Gemini may give a finish reason with every chunk, and ends only with its body.
+    let (mut opening, mut is_whole, tells_its_end) = (Vec::new(), false, format != Format::Gemini);
     while !reply.ended {
-        let chunk = match reply.finish {
-            None => body.next().await.transpose().map_err(broken)?,
-            // The answer is whole, and only its usage may follow.
-            Some(_) => within(host.clock.as_ref(), LAST_WORDS, body.next())
+        let chunk = match is_whole {
+            false => body.next().await.transpose().map_err(broken)?,
+            // Only its usage may follow.
+            true => within(host.clock.as_ref(), LAST_WORDS, body.next())
                 .await
                 .flatten()
                 .and_then(Result::ok),
@@ -40,9 +41,16 @@ pub async fn ask(host: &Host, plan: &Plan<'_>, reply: &mut Reply) -> Result<(), 
         let Some(chunk) = chunk else { break };
         opening.extend_from_slice(chunk.get(..OPENING_BYTES - opening.len()).unwrap_or(&chunk));
         frames.push(&chunk, &mut |event| take(event, reply))?;
+        is_whole = tells_its_end && reply.finished_at == Some(reply.text.len());
     }
     if !reply.ended {
-        frames.finish(&mut |event| take(event, reply))?;
+        let mut last = Ok(());
+        let rest = frames.finish(&mut |event| {
+            last = last.clone().and_then(|()| take(event, reply));
+            Ok(())
+        });
+        // Half an event after the end takes nothing from the answer.
+        last.and(if is_whole { Ok(()) } else { rest })?;
     }
     if reply.is_blank() && !is_event_stream(&opening) {
         let said = text::decode(&opening).text;
@@ -57,10 +65,10 @@ pub async fn ask(host: &Host, plan: &Plan<'_>, reply: &mut Reply) -> Result<(), 
     Ok(())
 }
 
-/// Whether a body is empty, or starts as server-sent events or AWS's frames do.
+/// Whether a body is empty, or starts as server-sent events, AWS's frames or Ollama's lines do.
 fn is_event_stream(opening: &[u8]) -> bool {
     let opening = opening.trim_ascii_start();
-    let starts: [&[u8]; 6] = [b"data:", b"event:", b"id:", b"retry:", b":", b"\0"];
+    let starts: [&[u8]; 7] = [br#"{"model":"#, b"data:", b"event:", b"id:", b"retry:", b":", b"\0"];
     opening.is_empty() || starts.iter().any(|start| opening.starts_with(start))
 }
 

@@ -44,19 +44,21 @@ impl Attempts<'_> {
     async fn tries(&self) -> Result<Reply, Fault> {
         let (host, id) = (&self.models.host, self.provider.vendor.id);
         let known = self.recall();
-        let (mut learned, mut tries) = (known, 0);
+        let (mut learned, mut tries, mut was_too_long) = (known, 0, false);
         loop {
             let plan = Plan::new(self.provider, self.model, self.question, learned);
             let mut reply = Reply::default();
             let Err(mut fault) = self.once(&plan, &mut reply).await else {
                 // Only an answer proves that what was dropped was the cause.
-                if learned != known {
+                if learned != known && !was_too_long {
                     self.remember(learned);
                 }
                 return Ok(reply);
             };
             if let Some(lesson) = lesson(&plan, &reply, &fault, learned) {
                 learned = lesson;
+                // That says nothing of shorter prompts.
+                was_too_long |= fault.message.contains("context");
                 continue;
             }
             tries += 1;
@@ -108,6 +110,12 @@ impl Attempts<'_> {
         let remedy = match fault.kind {
             Kind::Timeout if self.left().is_zero() => "Raise ATHENA_DEADLINE_SECONDS".to_owned(),
             Kind::Timeout => named(plan.timeout_setting(), "TIMEOUT"),
+            Kind::CutOff if !plan.sends(Param::Cap) => {
+                let variable = vendor.variable("MAX_TOKENS");
+                format!(
+                    "It refused the longer reply that was asked for: set {variable} to the model's own limit, or send less"
+                )
+            }
             Kind::CutOff if plan.dialect != Dialect::ClaudeCode => {
                 named(plan.cap_setting(), "MAX_TOKENS")
             }

@@ -8,6 +8,7 @@ use super::plan::Plan;
 use super::wire::{Reply, messages};
 use crate::config::{Reader, absolute_path};
 use crate::host::{Command, FileKind, Host, Output};
+use crate::untrusted_json::without_half_pairs;
 use crate::{paths, text};
 use serde_json_borrow::Value;
 use std::cell::OnceCell;
@@ -41,6 +42,8 @@ pub struct Cli {
     named: Option<String>,
     search_path: String,
     found: OnceCell<String>,
+    /// Whether it is asked only because it is there. It must then not spend a key that lies about.
+    pub is_default: bool,
 }
 
 impl Cli {
@@ -48,7 +51,7 @@ impl Cli {
         Self {
             named: reader.text("ATHENA_CLAUDE_CLI").map(str::to_owned),
             search_path: reader.text("PATH").or(reader.text("Path")).unwrap_or_default().to_owned(),
-            found: OnceCell::new(),
+            ..Self::default()
         }
     }
 }
@@ -80,7 +83,8 @@ pub async fn ask(host: &Host, cli: &Cli, plan: &Plan<'_>, reply: &mut Reply) -> 
     let missing = |problem| Fault::new(Kind::Setup, problem);
     let process = host.process.as_ref().ok_or_else(|| missing("no program can be run here"))?;
     let path = find(host, cli).await.ok_or_else(|| missing(NOT_FOUND))?;
-    let output = process.run(command(host, path, plan)).await;
+    let hidden_variables = if cli.is_default { &["ANTHROPIC_API_KEY"][..] } else { &[] };
+    let output = process.run(Command { hidden_variables, ..command(host, path, plan) }).await;
     read(&output.map_err(|error| Fault::new(Kind::Setup, format!("{path}: {error}")))?, reply)
 }
 
@@ -106,12 +110,18 @@ fn command(host: &Host, path: &str, plan: &Plan) -> Command {
 }
 
 fn read(output: &Output, reply: &mut Reply) -> Result<(), Fault> {
-    let lines = output.stdout.rsplit(|byte| *byte == b'\n');
+    let stdout = without_half_pairs(&output.stdout);
+    let lines = stdout.rsplit(|byte| *byte == b'\n');
     let mut events = lines.filter_map(|line| serde_json::from_slice::<Value>(line).ok());
     let is_result =
         |event: &Value| event.text("type") == Some("result") || !event.at("result").is_null();
     let Some(result) = events.find(is_result) else {
-        let said = text::decode(&output.stderr).text;
+        let plain = stdout
+            .rsplit(|byte| *byte == b'\n')
+            .find(|line| line.first().is_some_and(|it| *it != b'{'));
+        let said =
+            plain.filter(|_| output.stderr.trim_ascii().is_empty()).unwrap_or(&output.stderr);
+        let said = text::decode(said).text;
         let kind = if said.contains("unknown option") { Kind::Rejected } else { Kind::Setup };
         let status = output.status;
         return Err(Fault::new(

@@ -5,7 +5,7 @@
 use super::fault::{Fault, Kind};
 use super::json::view;
 use crate::limits::MIB;
-use crate::untrusted_json::without_half_pairs;
+use crate::untrusted_json::{self, without_half_pairs};
 use serde_json::json;
 use serde_json_borrow::Value;
 use sse_core::{SseDecoder, SseEvent};
@@ -24,7 +24,9 @@ enum Framing {
     #[default]
     Undecided,
     Sse(SseDecoder),
-    /// One document, a list of them, or one a line.
+    /// A document a line, for as long as that holds.
+    Lines(Vec<u8>),
+    /// Documents that are read once all has come.
     Json(Vec<u8>),
     /// AWS's binary event stream.
     Aws(Vec<u8>),
@@ -43,7 +45,8 @@ impl Frames {
             chunk = chunk.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(chunk).trim_ascii_start();
             self.framing = match chunk.first() {
                 None => Framing::Undecided,
-                Some(b'{' | b'[') => Framing::Json(Vec::new()),
+                Some(b'{') => Framing::Lines(Vec::new()),
+                Some(b'[') => Framing::Json(Vec::new()),
                 Some(0) => Framing::Aws(Vec::new()),
                 Some(b'<') => {
                     return Err(Fault::new(Kind::Setup, "an HTML page came in place of a reply"));
@@ -57,8 +60,25 @@ impl Frames {
             _ if self.bytes > STREAM_BYTES => return Err(endless(STREAM_BYTES)),
             Framing::Undecided => {}
             Framing::Sse(decoder) => sse_events(decoder, chunk, sink)?,
-            Framing::Json(held) | Framing::Aws(held) if held.len() > EVENT_BYTES => {
+            Framing::Lines(held) | Framing::Json(held) | Framing::Aws(held)
+                if held.len() > EVENT_BYTES =>
+            {
                 return Err(endless(EVENT_BYTES));
+            }
+            Framing::Lines(held) => {
+                let mut pieces = chunk.split_inclusive(|byte| *byte == b'\n');
+                for piece in pieces.by_ref() {
+                    held.extend(piece);
+                    if piece.ends_with(b"\n") {
+                        let Ok(event) = serde_json::from_slice(held) else {
+                            held.extend(pieces.flatten());
+                            self.framing = Framing::Json(std::mem::take(held));
+                            break;
+                        };
+                        sink(Some(&event))?;
+                        held.clear();
+                    }
+                }
             }
             Framing::Json(held) => held.extend(chunk),
             Framing::Aws(held) => {
@@ -78,12 +98,14 @@ impl Frames {
         match self.framing {
             // Some servers leave out the blank line after their last event.
             Framing::Sse(mut decoder) => sse_events(&mut decoder, b"\n\n", sink),
-            Framing::Json(held) => serde_json::Deserializer::from_slice(&held)
-                .into_iter()
-                .try_for_each(|document| match document.map_err(garbled)? {
-                    Value::Array(events) => events.iter().try_for_each(|one| sink(Some(one))),
-                    event => sink(Some(&event)),
-                }),
+            Framing::Lines(held) | Framing::Json(held) => {
+                serde_json::Deserializer::from_slice(&without_half_pairs(&held))
+                    .into_iter()
+                    .try_for_each(|document| match document.map_err(garbled)? {
+                        Value::Array(events) => events.iter().try_for_each(|one| sink(Some(one))),
+                        event => sink(Some(&event)),
+                    })
+            }
             Framing::Undecided | Framing::Aws(_) => Ok(()),
         }
     }
@@ -130,7 +152,7 @@ fn aws_event(bytes: &mut &[u8]) -> Result<Option<serde_json::Value>, Fault> {
         .and_then(|content| content.split_at_checked(header_bytes as usize))
         .ok_or_else(damaged)?;
     *bytes = rest;
-    let payload: Result<serde_json::Value, _> = serde_json::from_slice(payload);
+    let payload: Result<serde_json::Value, _> = untrusted_json::parse(payload);
     Ok(Some(match aws_header(headers, ":event-type") {
         Some(name) => json!({ name: payload.map_err(garbled)? }),
         None => {

@@ -30,7 +30,7 @@ impl Models {
 
     /// Whether a call that names no provider reaches a model. If not, reviews give facts only.
     pub async fn available(&self) -> bool {
-        if self.settings.cli_if_found {
+        if self.settings.cli.is_default {
             return claude_code::find(&self.host, &self.settings.cli).await.is_some();
         }
         self.settings.in_line > 0

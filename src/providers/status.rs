@@ -53,7 +53,7 @@ impl Models {
         for (place, provider) in settings.chosen.iter().enumerate() {
             let id = provider.vendor.id;
             let Some(destination) = self.destination(provider).await else {
-                if !settings.cli_if_found {
+                if !settings.cli.is_default {
                     let reason = claude_code::NOT_FOUND.to_owned();
                     roster.skipped.push(Skipped { provider: id.to_owned(), reason });
                     roster.broken |= place == 0 && settings.in_line == 1;

@@ -1,14 +1,17 @@
 //! Checks what a finding cites against the code.
 
 use super::gather::Gathered;
+use super::quote::{Quote, unmarked};
 use super::request::Brief;
 use super::result::place;
+use crate::code::Target;
 use crate::tools::from_loose_json;
 use crate::{Athena, paths};
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value};
+use std::collections::BTreeSet;
 
-/// A shorter quote could stand anywhere, so it counts only at the cited lines or if it is unique.
-const DISTINCT_QUOTE: usize = 12;
+const MOST_MIXED_LINES: usize = 12;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,7 +20,6 @@ pub struct Citation {
     /// The path as it was shown. Empty where no code is cited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    #[serde(alias = "line")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_line: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,8 +45,14 @@ pub struct Citation {
 impl Citation {
     /// A citation that cannot be read leaves its finding unverified, not lost.
     pub fn lenient<'de, D: Deserializer<'de>>(fields: D) -> Result<Self, D::Error> {
-        let mut cited: Self =
-            from_loose_json(serde_json::Value::deserialize(fields)?).unwrap_or_default();
+        let mut fields = Map::deserialize(fields)?;
+        let line = fields.swap_remove("line");
+        fields.entry("startLine").or_insert(line.into());
+        // One field that cannot be read must not take the others with it.
+        fields.retain(|name, value| {
+            from_loose_json::<Self>(Value::from_iter([(name.clone(), value.clone())])).is_ok()
+        });
+        let mut cited: Self = from_loose_json(fields.into()).unwrap_or_default();
         for text in [&mut cited.file, &mut cited.quote] {
             text.take_if(|text| text.trim().is_empty());
         }
@@ -78,59 +86,65 @@ impl Citation {
         gathered: &Gathered,
         brief: &Brief,
     ) -> Result<Option<&'static str>, &'static str> {
-        let quote = Quote::new(self.quote.as_deref().ok_or("it quotes no code")?, self.start_line)?;
+        let text = self.quote.clone().ok_or("it quotes no code")?;
+        let quote =
+            Quote::new(text.lines(), self.start_line).ok_or("the quote is only punctuation")?;
+        let without_marks = Quote::new(text.lines().map(unmarked), self.start_line);
         let named = self.file.as_deref().map(|file| gathered.path_of(file));
-        let mut candidates: Vec<_> = gathered
-            .listings
-            .iter()
-            .filter(|listing| named.as_ref().is_none_or(|path| *path == listing.path))
-            .collect();
-        if let Some(path) = named.as_ref().filter(|_| candidates.is_empty()) {
-            // Models shorten paths, which is harmless while only one file fits.
-            candidates = gathered
-                .listings
-                .iter()
-                .filter(|listing| listing.path.ends_with(&format!("/{path}")))
-                .collect();
-            candidates.truncate(usize::from(candidates.len() == 1));
-        }
-        for listing in &candidates {
-            let mut found =
-                quote.find(listing.lines().map(|(number, line)| (number, line.as_str())));
-            if found.is_none() && named.is_some() {
-                let whole = gathered.whole_file(athena, &listing.path).await.unwrap_or_default();
-                found = quote.find((1..).zip(whole.as_str().lines()));
-            }
-            if let Some((start, end)) = found {
-                (self.file, self.start_line, self.end_line) =
-                    (Some(listing.path.clone()), Some(start), Some(end));
-                return Ok(None);
-            }
-        }
-        let mut diffs = gathered
-            .diffs
-            .iter()
-            .filter(|diff| named.as_ref().is_none_or(|path| *path == diff.path));
-        let unsigned = |line: &'_ str| line.get(1..).unwrap_or_default().to_owned();
-        let in_diff = diffs.any(|diff| {
-            ['-', '+'].into_iter().any(|other_side| {
-                let lines: Vec<_> = diff
-                    .text
-                    .as_str()
-                    .lines()
-                    .filter(|line| !line.starts_with(other_side))
-                    .map(unsigned)
-                    .collect();
-                quote.is_in(lines.iter().map(String::as_str))
+        let is_meant = |path: &String| named.as_ref().is_none_or(|named| named == path);
+        let listings = || gathered.listings.iter().filter(|listing| is_meant(&listing.path));
+        let diffs = || gathered.diffs.iter().filter(|diff| is_meant(&diff.path));
+        let in_listing = |quote: &Quote| {
+            listings().find_map(|listing| {
+                let lines = listing.lines().map(|(number, line)| (number, line.as_str()));
+                Some((&listing.path, quote.find(lines)?))
             })
-        });
-        let proposed = brief.texts.iter().filter(|(label, _)| *label == super::PROPOSED_CODE);
-        let note = match in_diff {
+        };
+        let in_diff = |quote: &Quote| {
+            let mut sides = diffs().flat_map(|diff| ['-', '+'].map(|other| (diff, other)));
+            sides.any(|(diff, other)| {
+                quote.is_in(
+                    diff.text
+                        .as_str()
+                        .lines()
+                        .filter(|line| !line.starts_with(other))
+                        .map(unmarked),
+                )
+            })
+        };
+        // A quote of a change may mix its two sides, and the lines around it.
+        let is_mix = || {
+            let lines = text
+                .lines()
+                .take(MOST_MIXED_LINES)
+                .filter_map(|line| Quote::new([unmarked(line)], None));
+            let lines: Vec<_> = lines.collect();
+            text.lines().count() <= MOST_MIXED_LINES
+                && lines.iter().any(in_diff)
+                && lines.iter().all(|line| in_diff(line) || in_listing(line).is_some())
+        };
+
+        let mut found = in_listing(&quote).or_else(|| in_listing(without_marks.as_ref()?));
+        let is_in_diff = found.is_none() && (in_diff(&quote) || is_mix());
+        if let Some(listing) =
+            listings().next().filter(|_| found.is_none() && !is_in_diff && named.is_some())
+        {
+            let whole = gathered.whole_file(athena, &listing.path).await.unwrap_or_default();
+            found =
+                quote.find((1..).zip(whole.as_str().lines())).map(|lines| (&listing.path, lines));
+        }
+        if let Some((path, (start, end))) = found {
+            (self.file, self.start_line, self.end_line) =
+                (Some(path.clone()), Some(start), Some(end));
+            return Ok(None);
+        }
+        let mut proposed = brief.texts.iter().filter(|(label, _)| *label == super::PROPOSED_CODE);
+        let note = match is_in_diff {
             true => "the quote is in the diff, not in the file as it stands",
-            false if proposed.into_iter().any(|(_, code)| quote.is_in(code.as_str().lines())) => {
+            false if proposed.any(|(_, code)| quote.is_in(code.as_str().lines())) => {
                 "the quote is in the proposed code"
             }
-            false if candidates.is_empty() && named.is_some() => {
+            false if named.is_some() && listings().count() + diffs().count() == 0 => {
                 return Err("that file is not among those that were read");
             }
             false => return Err("the quote is not in the code"),
@@ -143,64 +157,13 @@ impl Citation {
 impl Gathered {
     /// The path from the root that a model means by `file`.
     fn path_of(&self, file: &str) -> String {
-        let path = paths::normalize(file.trim());
-        paths::inside(self.project.root(), &path).map_or_else(|| path.clone(), str::to_owned)
-    }
-}
-
-/// Quoted code without its white space, which models do not copy faithfully.
-struct Quote {
-    squeezed: String,
-    claimed_line: Option<u32>,
-}
-
-fn squeeze(line: &str) -> impl Iterator<Item = &str> {
-    line.split_whitespace()
-}
-
-impl Quote {
-    fn new(quote: &str, claimed_line: Option<u32>) -> Result<Self, &'static str> {
-        fn unnumbered(line: &str) -> &str {
-            let numbered = line
-                .split_once('|')
-                .filter(|(number, _)| number.trim_start().parse::<u32>().is_ok());
-            numbered.map_or(line, |(_, code)| code)
-        }
-        let squeezed: String = quote.lines().map(unnumbered).flat_map(squeeze).collect();
-        match squeezed.chars().any(char::is_alphanumeric) {
-            true => Ok(Self { squeezed, claimed_line }),
-            false => Err("the quote is only punctuation"),
-        }
-    }
-
-    fn is_in<'a>(&self, lines: impl Iterator<Item = &'a str>) -> bool {
-        self.find((1..).zip(lines)).is_some()
-    }
-
-    /// The first and last line of the occurrence nearest to the claimed line.
-    fn find<'a>(&self, lines: impl Iterator<Item = (u32, &'a str)>) -> Option<(u32, u32)> {
-        let (mut code, mut starts) = (String::new(), Vec::<(usize, u32)>::new());
-        for (number, line) in lines {
-            if starts.last().is_some_and(|(_, last)| last + 1 != number) {
-                // No quote spans lines that were left out.
-                code.push('\n');
-            }
-            starts.push((code.len(), number));
-            code.extend(squeeze(line));
-        }
-        let line_at = |at: usize| {
-            starts
-                .get(starts.partition_point(|(start, _)| *start <= at).wrapping_sub(1))
-                .map(|(_, line)| *line)
-        };
-        let found = memchr::memmem::find_iter(code.as_bytes(), &self.squeezed);
-        let found: Vec<_> =
-            found.filter_map(|at| line_at(at).zip(line_at(at + self.squeezed.len() - 1))).collect();
-        let distance = |(start, _): &(u32, u32)| {
-            self.claimed_line.map_or(u32::MAX, |claimed| claimed.abs_diff(*start))
-        };
-        let nearest = found.iter().copied().min_by_key(distance)?;
-        (self.squeezed.len() >= DISTINCT_QUOTE || found.len() == 1 || distance(&nearest) <= 2)
-            .then_some(nearest)
+        let path = paths::normalize(&Target::parse(file.trim()).file);
+        let path = paths::inside(self.project.root(), &path).unwrap_or(&path);
+        let shown =
+            self.listings.iter().map(|it| &it.path).chain(self.diffs.iter().map(|it| &it.path));
+        let fitting: BTreeSet<_> =
+            shown.filter(|it| *it == path || it.ends_with(&format!("/{path}"))).collect();
+        // Models shorten paths, which is harmless while only one file fits.
+        fitting.first().filter(|_| fitting.len() == 1).map_or(path, |only| only).to_owned()
     }
 }

@@ -2,9 +2,9 @@
 
 use super::gather::Gathered;
 use super::prompt::{self, Material};
-use super::reply::{self, Extras, Reply};
+use super::reply::{self, Conflict, Extras, Reply};
 use super::request::Brief;
-use super::{Kind, Opinion, Report, Verdict};
+use super::{Kind, Opinion, Report, Verdict, render};
 use crate::providers::{Answer, Failure, Purpose, Question, ReplySchema, Usage};
 use crate::sessions::Session;
 use crate::{Athena, Error, Progress, Result};
@@ -38,7 +38,7 @@ impl Hearing<'_> {
             [] => vec![None],
             named => named.iter().map(|name| Some(name.as_str())).collect(),
         };
-        let mut heard = self.round(&asked, gathered, report, true).await;
+        let mut heard = self.round(&asked, gathered, report, None).await;
         let needs = heard.iter().flatten().flat_map(|(_, reply)| reply.extras.needs.clone());
         let needs: Vec<_> = needs.collect();
         if !needs.is_empty() {
@@ -52,8 +52,12 @@ impl Hearing<'_> {
                 .zip(&mut heard)
                 .filter(|(_, heard)| heard.as_ref().is_ok_and(|(_, reply)| wants_more(reply)));
             let (providers, firsts): (Vec<_>, Vec<_>) = again.unzip();
-            for (first, second) in
-                firsts.into_iter().zip(self.round(&providers, gathered, report, false).await)
+            let verdicts =
+                firsts.iter().filter_map(|first| first.as_ref().ok()?.1.verdict.as_deref());
+            let drafts: Vec<_> = verdicts.map(|verdict| render::outcome(Some(verdict))).collect();
+            for (first, second) in firsts
+                .into_iter()
+                .zip(self.round(&providers, gathered, report, Some(&drafts)).await)
             {
                 match second {
                     Err(error)
@@ -101,20 +105,22 @@ impl Hearing<'_> {
         conclude(voices, report)
     }
 
-    /// Puts one prompt to all of `providers` at once.
+    /// Puts one prompt to all of `providers` at once. In the second round, `drafts` is what they said
+    /// in the first.
     async fn round(
         &self,
         providers: &[Option<&str>],
         gathered: &Gathered,
         report: &mut Report,
-        may_ask: bool,
+        drafts: Option<&[String]>,
     ) -> Vec<Result<(Answer, Reply)>> {
+        let may_ask = drafts.is_none();
         let material = Material {
             brief: self.brief,
             gathered,
             decisions: &report.decisions,
             session: self.session,
-            may_ask,
+            drafts,
         };
         let (system, user) =
             (prompt::system(self.kind), prompt::user(&self.athena.redactor, &material));
@@ -156,12 +162,16 @@ impl Hearing<'_> {
         for conflict in
             voice.extras.conflicts.iter().filter(|conflict| !conflict.why.trim().is_empty())
         {
-            if let Some(decision) =
-                report.decisions.get_mut((conflict.decision as usize).wrapping_sub(1))
-            {
-                decision.conflict.get_or_insert_with(|| conflict.why.clone());
-                breaks_a_decision = true;
+            let Conflict { decision: number, why } = conflict;
+            match report.decisions.get_mut((*number as usize).wrapping_sub(1)) {
+                Some(decision) => _ = decision.conflict.get_or_insert_with(|| why.clone()),
+                // It may have given the record's own number.
+                None => report.warnings.push(format!(
+                    "{} found a conflict with decision {number}, which is none of those shown: {why}",
+                    voice.answer.provider
+                )),
             }
+            breaks_a_decision |= !report.decisions.is_empty();
         }
         let said = voice.verdict.stance();
         voice.verdict.settle(breaks_a_decision);

@@ -4,6 +4,7 @@ mod citation;
 pub mod gather;
 mod judge;
 mod prompt;
+mod quote;
 pub mod render;
 mod reply;
 mod request;

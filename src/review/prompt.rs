@@ -24,11 +24,12 @@ pub struct Material<'a> {
     pub gathered: &'a Gathered,
     pub decisions: &'a [RelatedDecision],
     pub session: &'a Session,
-    pub may_ask: bool,
+    /// In the second round, the verdicts of the first. No more code can then be asked for.
+    pub drafts: Option<&'a [String]>,
 }
 
 pub fn user(redactor: &Redactor, material: &Material) -> Redacted {
-    let Material { brief, gathered, decisions, session, may_ask } = material;
+    let Material { brief, gathered, decisions, session, drafts } = material;
     let mut out = Writer { redactor, text: Redacted::default() };
     out.section("background", &[], &brief.background);
     gathered
@@ -60,9 +61,12 @@ pub fn user(redactor: &Redactor, material: &Material) -> Redacted {
         for (_, exchange) in earlier.into_iter().rev() {
             line_to!(text, "{} of: {}\n{}", exchange.tool, exchange.subject, exchange.outcome);
         }
+        for draft in drafts.unwrap_or_default() {
+            line_to!(text, "A draft of this review, made before more code was fetched:\n{draft}");
+        }
     });
     brief.texts.iter().for_each(|(label, text)| out.section("request", &[("part", label)], text));
-    out.text.push_fixed(match may_ask {
+    out.text.push_fixed(match drafts.is_none() {
         true => "Give your review as the JSON object.",
         false => "No more code can be fetched, so leave `needs` empty. Give your review as the JSON object.",
     });

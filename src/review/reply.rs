@@ -9,6 +9,8 @@ use serde_json::{Map, Value};
 /// Places at which a reply is tried as JSON. Prose with more braces than this is not a reply.
 const MOST_STARTS: usize = 200;
 
+const EXTRAS: [&str; 3] = ["summary", "conflicts", "needs"];
+
 /// What every reply may hold beside its verdict.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -67,9 +69,8 @@ fn find(kind: &Kind, redactor: &Redactor, text: &str, may_ask: bool) -> Result<R
 }
 
 fn read_object(kind: &Kind, mut fields: Map<String, Value>, may_ask: bool) -> crate::Result<Reply> {
-    let extras = ["summary", "conflicts", "needs"]
-        .into_iter()
-        .filter_map(|key| fields.swap_remove_entry(key));
+    gather_strays(kind, &mut fields)?;
+    let extras = EXTRAS.into_iter().filter_map(|key| fields.swap_remove_entry(key));
     let extras: Extras = from_loose_json(Value::Object(extras.collect()))?;
     if fields.is_empty() && may_ask && !extras.needs.is_empty() {
         return Ok(Reply { verdict: None, extras });
@@ -78,6 +79,33 @@ fn read_object(kind: &Kind, mut fields: Map<String, Value>, may_ask: bool) -> cr
         fields = Map::from_iter([(kind.key.to_owned(), Value::Object(fields))]);
     }
     Ok(Reply { verdict: Some((kind.read)(Value::Object(fields))?), extras })
+}
+
+/// Models put fields a level too high or too low, and a finding must not be lost to that.
+fn gather_strays(kind: &Kind, outer: &mut Map<String, Value>) -> crate::Result<()> {
+    let Some(Value::Object(mut inner)) =
+        outer.get_mut(kind.key).filter(|it| it.is_object()).map(Value::take)
+    else {
+        return Ok(());
+    };
+    for (name, value) in &mut inner {
+        let is_extra = EXTRAS.contains(&name.as_str());
+        match (value, outer.get_mut(name)) {
+            (value, None | Some(Value::Null)) if is_extra => {
+                _ = outer.insert(name.clone(), value.take())
+            }
+            (Value::Array(from), Some(Value::Array(to))) if is_extra => to.append(from),
+            (Value::Array(to), Some(Value::Array(from))) if to != from => to.append(from),
+            (Value::Bool(one), Some(Value::Bool(other))) if one != other => {
+                return Err(crate::Error::invalid(format!(
+                    "it gives {name} as both true and false"
+                )));
+            }
+            _ => {}
+        }
+    }
+    outer.insert(kind.key.to_owned(), Value::Object(inner));
+    Ok(())
 }
 
 /// The outermost JSON objects in `text`, which may have prose and fences around them.

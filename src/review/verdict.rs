@@ -117,16 +117,12 @@ pub trait Finding {
     fn citation(&mut self) -> &mut Citation;
 
     fn item(&self) -> Item<'_>;
-
-    fn severity(&mut self) -> Option<&mut Severity> {
-        None
-    }
 }
 
 /// Adds another model's findings. One that cites the same code as ours joins it, and keeps its words.
 pub fn merge_findings<F: Finding>(ours: &mut Vec<F>, theirs: Vec<F>) {
     for mut finding in theirs {
-        let (said, cited) = (finding.item().text, finding.citation().clone());
+        let (mut said, mut cited) = (finding.item().text, finding.citation().clone());
         let is_same = |own: &&mut F| {
             let own = own.item();
             let is_new_voice =
@@ -139,6 +135,12 @@ pub fn merge_findings<F: Finding>(ours: &mut Vec<F>, theirs: Vec<F>) {
             ours.push(finding);
             continue;
         };
+        // The graver finding's words lead.
+        if finding.item().severity > own.item().severity {
+            std::mem::swap(own, &mut finding);
+            (said, cited) = (finding.item().text, finding.citation().clone());
+            own.citation().also_said.append(&mut cited.also_said);
+        }
         if own.item().text != said {
             let advice = finding.item().advice;
             own.citation().also_said.push(
@@ -146,9 +148,6 @@ pub fn merge_findings<F: Finding>(ours: &mut Vec<F>, theirs: Vec<F>) {
             );
         }
         own.citation().agreed_by.extend(cited.agreed_by);
-        if let Some((own, theirs)) = own.severity().zip(finding.severity()) {
-            *own = (*own).max(*theirs);
-        }
     }
 }
 

@@ -106,6 +106,15 @@ for (const [shell, start] of SHELLS) {
       assert.equal(issuer.fetches, 1);
     });
 
+    test("an issuer whose keys cannot be found is explained", async (t) => {
+      const iss = `${issuer.url}-typo`;
+      const lost = await start({ env: { ATHENA_OAUTH_ISSUER: iss, ATHENA_OAUTH_AUDIENCE: AUDIENCE } });
+      t.after(() => lost.close());
+      const { status, text } = await post(lost, PING, jwt({ iss }));
+      assert.equal(status, 503);
+      assert.match(text, /openid-configuration answers with status 404/);
+    });
+
     test("a subject has its own sessions, even one that is called like a static token", async () => {
       const create = { action: "create", sessionId: "task" };
       await call(server, "session_management", create);

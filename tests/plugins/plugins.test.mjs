@@ -29,7 +29,10 @@ test("paths become absolute, and everything else passes through in order", async
   };
   const one = plugin({ local }, { "dist/main.js": "", serve: "" });
   const remote = { type: "http", url: "https://a.test/mcp" };
-  const two = plugin({ constructor: remote, inner: { command: "node", cwd: "server" } });
+  const two = plugin(
+    { constructor: remote, inner: { command: "node", args: ["./s.js"], cwd: "server" } },
+    { "server/s.js": "" },
+  );
   const servers = await merge([".", two, folder(MANIFEST)], { cwd: one });
   assert.deepEqual(Object.keys(servers), ["local", "constructor", "inner"]);
   assert.deepEqual(servers, {
@@ -40,7 +43,7 @@ test("paths become absolute, and everything else passes through in order", async
       future: { nested: [1, null] },
     },
     constructor: remote,
-    inner: { command: "node", cwd: `${two}/server` },
+    inner: { command: "node", args: ["./s.js"], cwd: `${two}/server` },
   });
 });
 

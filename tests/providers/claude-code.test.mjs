@@ -143,3 +143,18 @@ test("the CLI ends when it times out", async (t) => {
   const pids = claude.call()?.pids ?? [];
   await until(() => pids.every(hasEnded));
 });
+
+test("it gets a key that lies in the environment only if it was chosen by name", async () => {
+  const claude = standIn(`result({ result: "ANTHROPIC_API_KEY" in process.env ? "with" : "without" });`);
+  const env = { ...claude.env, ANTHROPIC_API_KEY: "fake-key-1234" };
+  assert.match((await cli(["think", "x"], { env })).stdout, /^without/);
+  assert.match(
+    (await cli(["think", "x"], { env: { ...env, ATHENA_BACKEND: "claude-code" } })).stdout,
+    /^with\b/,
+  );
+});
+
+test("a complaint that it prints as plain output is passed on", async () => {
+  const claude = standIn(`console.log("Please log in"); process.exitCode = 1;`);
+  assert.match((await cli(["think", "x"], { env: claude.env })).stderr, /Please log in/);
+});

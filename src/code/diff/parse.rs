@@ -207,6 +207,11 @@ fn merged(sections: Vec<FileDiff>) -> Vec<FileDiff> {
             files.push(section);
             continue;
         };
+        // Deleted with no word of its text, and then added: only the new text is known.
+        if file.new_path.is_none() && file.hunks.is_empty() && section.old_path.is_none() {
+            *file = section;
+            continue;
+        }
         let path = Some(section.path().to_owned());
         let is_created = file.old_path.is_none() || section.old_path.is_none();
         let is_deleted = file.new_path.is_none() || section.new_path.is_none();

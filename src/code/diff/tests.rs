@@ -163,6 +163,7 @@ fn two_copies_of_a_file_and_two_commits_to_it_are_one_file() {
         ("--- /dev/null\n+++ b/x.c\n@@\n+a\n", format!("--- a/x.c\n+++ b/x.c\n{hunk}"));
     assert_eq!(names(&format!("{created}{edited}")), ["x.c>x.c:2"]);
     assert_eq!(names(&format!("{edited}--- a/x.c\n+++ /dev/null\n@@\n-b\n")), ["x.c>-:2"]);
+    assert_eq!(names("*** Delete File: x.c\n*** Add File: x.c\n+a\n"), ["->x.c:1"]);
 }
 
 #[test]

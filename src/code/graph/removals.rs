@@ -44,6 +44,9 @@ pub fn find(
     gone.retain(|((name, _), _)| {
         !(derives && name.rsplit_once('.').is_some_and(|(_, it)| is_among(DERIVED, it)))
     });
+    // Where the syntax could not be read, a name that still stands in the text may still be defined.
+    let text = change.after.as_deref().filter(|_| after.damaged).unwrap_or_default();
+    gone.retain(|((name, _), _)| !name.rsplit('.').next().is_some_and(|own| text.contains(own)));
     let first = gone.iter().filter_map(|(_, ids)| {
         Subject::new(file, family, before, *ids.first()?, State::Removed(0, "it is removed"))
     });
@@ -77,7 +80,11 @@ pub fn find(
         for (name, line) in offered {
             let stays =
                 still.contains_key(name) || (family == Family::Python && kept.contains(name));
-            if !stays && !names.contains(name) && !matches!(name, GLOB | WHOLE_EXPORT) {
+            if !stays
+                && !text.contains(name)
+                && !names.contains(name)
+                && !matches!(name, GLOB | WHOLE_EXPORT)
+            {
                 let state = State::Removed(0, "it is no longer exported");
                 subjects.push(Subject {
                     file,

@@ -88,8 +88,10 @@ impl Authenticator {
                 let why = "The access token lacks the scope that this server needs";
                 Err(self.challenge(headers, 403, Some("insufficient_scope"), why))
             }
-            Err(Rejection::NoKeys) => {
-                let why = "The OAuth issuer's keys could not be fetched, so no access token can be checked.";
+            Err(Rejection::NoKeys(problem)) => {
+                let why = format!(
+                    "The OAuth issuer's keys could not be fetched, so no access token can be checked: {problem}."
+                );
                 Err(Refusal::new(503, why).with("retry-after", "30"))
             }
         }

@@ -24,7 +24,8 @@ const CLOCK_SKEW_SECONDS: f64 = 30.0;
 pub enum Rejection {
     Invalid(&'static str),
     Scope,
-    NoKeys,
+    /// With the reason.
+    NoKeys(String),
 }
 
 #[derive(Default)]
@@ -32,6 +33,8 @@ struct Keys {
     all: Vec<Value>,
     fetched: Timestamp,
     tried: Timestamp,
+    /// Why the last try failed.
+    problem: String,
     /// Tokens that these keys signed. A signature costs more to check than a review to run.
     signed: BTreeSet<Fingerprint>,
 }
@@ -93,7 +96,7 @@ impl Issuer {
     fn check_signature(&self, jwt: &Jwt, print: Fingerprint) -> Result<(), Rejection> {
         let mut keys = self.keys.borrow_mut();
         if keys.all.is_empty() || self.clock.now().since(keys.fetched) > KEYS_USABLE {
-            return Err(Rejection::NoKeys);
+            return Err(Rejection::NoKeys(keys.problem.clone()));
         }
         if !keys.signed.contains(&print) && !keys.all.iter().any(|key| jwt.is_signed_by(key)) {
             return Err(Rejection::Invalid("The access token's signature is wrong"));
@@ -115,47 +118,68 @@ impl Issuer {
         if !is_due(&self.keys.borrow()) {
             return;
         }
-        let fetched = within(self.clock.as_ref(), FETCH_TIME, self.fetch_keys()).await.flatten();
+        if !self.keys.borrow().all.is_empty() {
+            // Requests that come meanwhile use the keys in hand.
+            self.keys.borrow_mut().tried = now;
+        }
+        let fetched = within(self.clock.as_ref(), FETCH_TIME, self.fetch_keys()).await;
         let mut keys = self.keys.borrow_mut();
-        if let Some(all) = fetched {
-            *keys = Keys { all, fetched: now, ..Keys::default() };
+        match fetched.unwrap_or_else(|| Err("it did not answer in time".into())) {
+            Ok(all) => *keys = Keys { all, fetched: now, ..Keys::default() },
+            Err(problem) => keys.problem = problem,
         }
         keys.tried = self.clock.now();
     }
 
-    async fn fetch_keys(&self) -> Option<Vec<Value>> {
+    async fn fetch_keys(&self) -> Result<Vec<Value>, String> {
         let url = match &self.oauth.jwks_url {
             Some(url) => url.clone(),
             None => self.discover().await?,
         };
-        let set = self.get(url).await?;
-        Some(set.get("keys")?.as_array()?.iter().take(MOST_KEYS).cloned().collect())
+        let set = self.get(url).await.map_err(|why| format!("the URL of its keys {why}"))?;
+        let keys = set.get("keys").and_then(Value::as_array).filter(|keys| !keys.is_empty());
+        Ok(keys.ok_or("it lists no keys")?.iter().take(MOST_KEYS).cloned().collect())
     }
 
     /// Finds the keys' URL by OpenID Connect Discovery, or else by RFC 8414.
-    async fn discover(&self) -> Option<String> {
+    async fn discover(&self) -> Result<String, String> {
         let issuer = self.oauth.issuer.trim_end_matches('/');
-        let url = split_url(issuer)?;
+        let url = split_url(issuer).ok_or("it is no URL")?;
         let origin = format!("{}://{}", url.scheme, url.authority);
+        let mut problems = Vec::new();
         for place in [
             format!("{issuer}/.well-known/openid-configuration"),
             format!("{origin}/.well-known/oauth-authorization-server{}", url.path),
         ] {
-            let metadata = self.get(place).await.unwrap_or_default();
-            let field = |name| metadata.get(name).and_then(Value::as_str);
-            if field("issuer").is_some_and(|named| named.trim_end_matches('/') == issuer) {
-                return field("jwks_uri").filter(|url| is_safe_url(url)).map(str::to_owned);
+            let keys_url = |metadata: Value| {
+                let field = |name| metadata.get(name).and_then(Value::as_str);
+                field("issuer")
+                    .filter(|named| named.trim_end_matches('/') == issuer)
+                    .ok_or("names another issuer")?;
+                Ok(field("jwks_uri")
+                    .filter(|url| is_safe_url(url))
+                    .ok_or("has no https jwks_uri")?
+                    .to_owned())
+            };
+            match self.get(place.clone()).await.and_then(keys_url) {
+                Ok(url) => return Ok(url),
+                Err(why) => problems.push(format!("{place} {why}")),
             }
         }
-        None
+        Err(problems.join(", and "))
     }
 
-    async fn get(&self, url: String) -> Option<Value> {
+    /// The error completes "the URL …". Any caller may read it, so it quotes nothing.
+    async fn get(&self, url: String) -> Result<Value, String> {
         let headers =
             Headers::default().with("accept", "application/json").with("user-agent", "athena");
         let request = Request { method: "GET", url, headers, body: Vec::new() };
-        let response = self.http.send(request).await.ok().filter(|reply| reply.status == 200)?;
-        serde_json::from_slice(&read_body(response.body, limits::MIB).await.ok()??).ok()
+        let response = self.http.send(request).await.map_err(|_| "could not be reached")?;
+        if response.status != 200 {
+            return Err(format!("answers with status {}", response.status));
+        }
+        let body = read_body(response.body, limits::MIB).await.ok().flatten().unwrap_or_default();
+        serde_json::from_slice(&body).map_err(|_| "gives no JSON".into())
     }
 }
 

@@ -124,7 +124,9 @@ impl<'a> Cutter<'a> {
             _ => {
                 self.fence = marks::fence(content);
                 self.labels.scan(content);
-                self.statuses.iter_mut().for_each(|all| all.line(content, after_blank));
+                self.statuses
+                    .iter_mut()
+                    .for_each(|all| all.line(content, after_blank, line.starts_with("  ")));
                 let starts_block = marks::is_item(line) || (after_blank && !line.starts_with(' '));
                 self.add(content, number, starts_block);
             }

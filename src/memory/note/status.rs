@@ -8,6 +8,9 @@ const RETIRED: &[&str] =
     &["superseded", "superceded", "deprecated", "rejected", "withdrawn", "obsolete"];
 /// Headings that belong to the entry before them, whatever their level.
 const PARTS: &[&str] = &["status", "metadata", "context", "decision", "consequences"];
+/// What may follow a status without making it an ordinary word, as in "Rejected options are…".
+const AFTER_STATUS: &[&str] =
+    &["by", "on", "in", "as", "at", "since", "per", "see", "with", "because", "due", "for"];
 
 /// A heading that is no part: the record's title, or one decision among several.
 struct Entry {
@@ -22,6 +25,8 @@ pub struct Statuses {
     /// The entries above the current line, outermost first.
     open: Vec<usize>,
     in_status_section: bool,
+    /// In a part that tells of options, whose statuses are not the decision's.
+    in_story: bool,
     is_all_retired: bool,
 }
 
@@ -38,11 +43,12 @@ impl Statuses {
         let is_alone = words(title).nth(1).is_none();
         self.in_status_section = is_alone && is_named(&["status"]);
         let is_part = (is_alone && is_named(PARTS)) || labelled(title).is_some();
-        let is_closed =
-            |entry: &&mut Entry| entry.level > level || (entry.level == level && !is_part);
-        while let Some(entry) =
-            self.open.last().and_then(|at| self.entries.get_mut(*at)).filter(is_closed)
-        {
+        self.in_story = is_alone && is_named(&["context", "consequences"]);
+        while let Some(entry) = self.open.last().and_then(|at| self.entries.get_mut(*at)) {
+            // A part belongs to the title above it, or with none, to the heading of its own level.
+            if entry.level < level || (entry.level == level && is_part && self.open.len() == 1) {
+                break;
+            }
             entry.lines.end = line;
             self.open.pop();
         }
@@ -53,14 +59,21 @@ impl Statuses {
         self.entries.push(Entry { level, lines: line..u32::MAX, is_retired: false });
     }
 
-    pub fn line(&mut self, line: &str, after_blank: bool) {
+    pub fn line(&mut self, line: &str, after_blank: bool, is_nested: bool) {
         let content = line.trim_start_matches(['-', '*', '_', '|', '>', ' ']);
         let starts_statement =
             after_blank || marks::is_item(line) || !line.starts_with(char::is_lowercase);
-        if let Some(value) = labelled(content) {
+        if let Some(value) = labelled(content).filter(|_| !self.in_story && !is_nested) {
             self.state(value);
         } else if self.in_status_section && starts_statement && !content.starts_with("[ ]") {
-            self.state(content.trim_start_matches("[x]").trim_start_matches("[X]"));
+            let statement = content.trim_start_matches("[x]").trim_start_matches("[X]");
+            let clause = statement
+                .split([':', ',', '.', ';', '(', '[', '-', '–', '—'])
+                .next()
+                .unwrap_or_default();
+            if words(clause).nth(1).is_none_or(|next| is_any(next, AFTER_STATUS)) {
+                self.state(clause);
+            }
         }
     }
 

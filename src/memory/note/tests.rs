@@ -72,6 +72,12 @@ fn a_decision_is_retired_by_its_own_status_alone() {
         "# A\n## Status\n- [x] Accepted\n- [ ] Deprecated\n## Decision\nKEPT",
         "# A\n## Status\n- [ ] Accepted\n- [x] Deprecated\n## Decision\nOLD",
         "# A\nStatus: Accepted\nKEPT\n# Alternatives\nStatus: rejected\nOLD",
+        "# A\n## Context\n- Option B\n- Status: rejected\n## Decision\nKEPT",
+        "# A\n## Decision\nKEPT\n- Option B\n  - Status: rejected",
+        "# A\n## Status\nAccepted\n\nRejected alternatives are below.\n## Decision\nKEPT",
+        "# A\n## Decision\nOLD\n## Alternatives\ny\n## Status\nSuperseded by ADR 9",
+        "# A\n## Summary\nx\n## Status\nDeprecated 2026-01-02\n## Background\nOLD",
+        "# Log\n## One\n### Status\nRejected: too slow\n### Decision\nOLD\n## Two\nKEPT",
         "# Log\n## One\nStatus: rejected\nOLD\n## Two\nKEPT",
     ] {
         let note = read(Kind::Record, text);

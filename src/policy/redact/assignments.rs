@@ -3,7 +3,7 @@
 use super::scan::{from, run_end, sample_end};
 use super::sieve::is_word;
 use super::tokens::looks_random;
-use super::values::{has_digit, is_generated, is_secret_bare, is_secret_literal};
+use super::values::{has_digit, is_generated, is_placeholder, is_secret_bare, is_secret_literal};
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -12,6 +12,8 @@ pub enum Kind {
     Password,
     /// Machines make these, and parsers and maps use the same words for other things.
     Key,
+    /// Such a name is as often a loop's variable or a step of a compiler: `token2`, `renderPass`.
+    Doubtful,
 }
 
 /// The sieve must know how each of these names ends.
@@ -48,8 +50,10 @@ pub fn ends_with(name: &[u8], ending: &str) -> bool {
 }
 
 fn kind_of(name: &[u8]) -> Option<Kind> {
-    // `API_KEY_2`
-    let name = name.get(..=name.iter().rposition(u8::is_ascii_alphabetic)?)?;
+    let unnumbered = name.get(..=name.iter().rposition(u8::is_ascii_alphabetic)?)?;
+    if unnumbered.len() < name.len() {
+        return kind_of(unnumbered).map(|_| Kind::Doubtful);
+    }
     let ends = |endings: &[&str], name: &[u8]| endings.iter().any(|ending| ends_with(name, ending));
     if ends(PASSWORD_ENDINGS, name)
         || from(name, run_end(name, 0, |byte| byte == b'-')).eq_ignore_ascii_case(b"pass")
@@ -60,10 +64,10 @@ fn kind_of(name: &[u8]) -> Option<Kind> {
     let qualifier = qualifier.unwrap_or_default();
     let qualifier =
         qualifier.strip_suffix(b"_").or(qualifier.strip_suffix(b"-")).unwrap_or(qualifier);
-    // A `renderPass` is no password, so its value must look like a key.
-    let is_constant_key = name.ends_with(b"_KEY") || name.ends_with(b"Pass");
+    let is_constant_key = name.ends_with(b"_KEY");
     (ends(KEY_ENDINGS, name) || ends(KEY_QUALIFIERS, qualifier) || is_constant_key)
         .then_some(Kind::Key)
+        .or(name.ends_with(b"Pass").then_some(Kind::Doubtful))
 }
 
 /// The secret that is assigned to the word at `name`, if there is one.
@@ -91,8 +95,10 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Range<usize>> {
     let later = if text.get(past_type) == Some(&b'=') { past_type + 1 } else { start };
     // That line may start with a diff's mark.
     let later = run_end(text, later, |byte| byte.is_ascii_whitespace() || b"+-(".contains(&byte));
-    let literal = quoted(text, start)
-        .or_else(|| quoted(text, later).filter(|value| !is_field_name(text, value)));
+    let is_docstring = |value: &Range<usize>| value.start == later + 3;
+    let literal = quoted(text, start).or_else(|| {
+        quoted(text, later).filter(|value| !is_field_name(text, value) && !is_docstring(value))
+    });
     if let Some(value) = literal {
         return is_secret_literal(kind, word, text.get(value.clone())?).then_some(value);
     }
@@ -126,12 +132,15 @@ fn bare(text: &[u8], word: &[u8], start: usize, ends: &[u8]) -> Option<Range<usi
 fn variable(text: &[u8], kind: Kind, start: usize) -> Option<Range<usize>> {
     let belongs =
         |byte: u8| !byte.is_ascii() || (byte.is_ascii_graphic() && !b"\"'`<\\".contains(&byte));
-    let [first_part, whole] =
-        [sample_end(text, start, is_in_value), sample_end(text, start, belongs)];
-    let is_secret =
-        |end| text.get(start..end).is_some_and(|value| is_secret_bare(kind, value, true));
-    (is_secret(first_part) || is_secret(whole) || is_generated(text.get(start..whole)?))
-        .then(|| start..run_end(text, whole, belongs))
+    let first_part = text.get(start..sample_end(text, start, is_in_value))?;
+    let whole = text.get(start..sample_end(text, start, belongs))?;
+    let rest = from(whole, first_part.len());
+    // After a `;` or a `,` there may also be another setting or command.
+    let goes_on = !rest.contains(&b'=') && has_digit(rest) && !is_placeholder(first_part);
+    if is_generated(whole) || (goes_on && is_secret_bare(kind, whole, true)) {
+        return Some(start..run_end(text, start, belongs));
+    }
+    is_secret_bare(kind, first_part, true).then(|| start..run_end(text, start, is_in_value))
 }
 
 /// A value that only stands beside the name, whose next mark is at `sign`: a default, a definition,
@@ -139,9 +148,11 @@ fn variable(text: &[u8], kind: Kind, start: usize) -> Option<Range<usize>> {
 fn beside(text: &[u8], name: Range<usize>, sign: usize) -> Option<Range<usize>> {
     let (word, follows) = (text.get(name.clone())?, |before| follows(text, &name, before));
     let sign = if text.get(sign) == Some(&b')') { blanks_end(text, sign + 1) } else { sign };
+    let before = text.get(..name.start)?;
+    let is_first_argument = matches!(before, [.., callee, b'(', b'"' | b'\''] if is_word(*callee));
     let next_line = run_end(text, sign, |byte| byte.is_ascii_whitespace());
     let (after, may_be_bare) = match from(text, sign) {
-        [b',', ..] if follows("(\"") || follows("('") => (sign + 1, false),
+        [b',', ..] if is_first_argument => (sign + 1, false),
         [b'|', b'|', ..] | [b'?', b'?', ..] | [b'o', b'r', b' ', ..] => (sign + 2, false),
         _ if follows("#define ") || follows("ENV ") => (sign, follows("ENV ")),
         _ if from(text, next_line).starts_with(b"value:") => (next_line + "value:".len(), true),

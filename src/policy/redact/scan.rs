@@ -79,7 +79,10 @@ pub fn starts_inside_key(text: &[u8]) -> bool {
     let line = text.get(start..end).unwrap_or_default();
     let next = from(text, run_end(text, end, |byte| b"\\n\"',+ \t\n".contains(&byte)));
     let label = next.split(|byte| *byte == b'\n').next().unwrap_or_default();
-    ((64..=76).contains(&line.len()) && !line.iter().all(u8::is_ascii_hexdigit))
+    let is_mixed =
+        line.iter().any(u8::is_ascii_uppercase) && line.iter().any(u8::is_ascii_lowercase);
+    let ends_line = text.get(end).is_none_or(|byte| b"\n\\\"'".contains(byte));
+    ((64..=76).contains(&line.len()) && is_mixed && ends_line)
         || (label.starts_with(b"-----END") && memmem::find(label, b"PRIVATE KEY").is_some())
 }
 

@@ -78,6 +78,16 @@ fn ordinary_code_is_left_alone() {
         "Token::Ident => 1",
         "const ASIA_PACIFIC_REGION_2024 = 1",
         "token = nextToken2",
+        "export PGPASSWORD=$PROD_PASSWORD; psql",
+        "p) PASSWORD=$OPTARG;;",
+        "TESTS_PASS=false; exit 1",
+        "OLDPWD=$PWD&&cd build2",
+        "DB_PASSWORD=$DB_PASSWORD,DEBUG=true,ALLOW_ALL=1",
+        "fields = (\"password\", \"address1\")",
+        "token1 = sortedTokens1",
+        "pass1 = \"resolve\"",
+        "AES_KEY_128 = \"aes-128-cbc-hmac\"",
+        "class ResetPassword:\n    \"\"\"Deprecated.\"\"\"",
         "fields(\"password\", \"username\")",
         "const name = user.password || \"unknown\";",
         "renderPass = \"shadow-map\"",
@@ -187,6 +197,7 @@ fn a_secret_is_masked_however_it_is_put_beside_its_name() {
     ] {
         assert_eq!(clean(&form.replace('§', "Zq8xK2mP9vLw4Rt7")), form.replace('§', MASK));
     }
+    assert_eq!(clean("PASSWORD=hunter22,DEBUG=1"), "PASSWORD=[REDACTED],DEBUG=1");
     for value in ["abcde1;Zq8x", "ab&cd!Zq8x", "Secret1äZq8x"] {
         assert_eq!(clean(&format!("DB_PASSWORD={value} # a")), "DB_PASSWORD=[REDACTED] # a");
     }
@@ -219,6 +230,7 @@ fn a_key_is_masked_as_a_list_of_its_lines_and_as_a_fragment() {
     let fragment = |text: &str| Redactor::default().redact_fragment(text).into_string();
     assert_eq!(fragment(&format!("{line}\n{line}\n")), "[REDACTED]\n[REDACTED]\n");
     assert_eq!(fragment(&format!("TmV3QQ==\n{end}\nx\n")), format!("{MASK}\n{end}\nx\n"));
-    let hash = "3f78".repeat(16);
-    assert_eq!(fragment(&hash), hash);
+    for other in ["3f78".repeat(16), "/".repeat(72), "=".repeat(70)] {
+        assert_eq!(fragment(&format!("{other}\nNever\n")), format!("{other}\nNever\n"));
+    }
 }

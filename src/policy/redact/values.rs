@@ -41,6 +41,11 @@ pub fn has_digit(value: &[u8]) -> bool {
     value.iter().any(u8::is_ascii_digit)
 }
 
+fn is_unmistakable(value: &[u8]) -> bool {
+    let is_hex = value.len() >= 24 && value.iter().all(u8::is_ascii_hexdigit);
+    has_digit(value) && !value.contains(&b' ') && (is_hex || looks_random(value))
+}
+
 pub fn is_secret_literal(kind: Kind, name: &[u8], value: &[u8]) -> bool {
     let is_words = value.iter().all(|byte| byte.is_ascii_alphabetic() || b"_-./ ".contains(byte));
     let has_space = value.contains(&b' ');
@@ -50,6 +55,7 @@ pub fn is_secret_literal(kind: Kind, name: &[u8], value: &[u8]) -> bool {
         return !is_location && is_generated(value);
     }
     match kind {
+        Kind::Doubtful => is_unmistakable(value),
         Kind::Key => {
             let value =
                 value.strip_prefix(b"token ").or(value.strip_prefix(b"Token ")).unwrap_or(value);
@@ -102,6 +108,7 @@ pub fn is_secret_bare(kind: Kind, value: &[u8], is_variable: bool) -> bool {
     let is_opaque = (has_digit(value) && !is_type && !is_numbered_name)
         || (value.len() >= 20 && looks_random(value));
     match kind {
+        Kind::Doubtful => is_unmistakable(value),
         Kind::Password => is_variable || is_opaque,
         Kind::Key => value.len() >= 12 && (is_opaque || (is_variable && !value.contains(&b'_'))),
     }

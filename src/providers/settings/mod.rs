@@ -36,8 +36,6 @@ pub struct Settings {
     /// Those in line come first, in order. The rest answer only calls that name them.
     pub(super) chosen: Vec<Provider>,
     pub(super) in_line: usize,
-    /// Nothing was chosen, so the Claude CLI is in line if it is installed.
-    pub(super) cli_if_found: bool,
     pub(super) cli: Cli,
     pub(super) deadline: Duration,
     pub(super) think_model: Option<String>,
@@ -116,7 +114,7 @@ impl Settings {
             if let Some(half) = self.skipped.first().filter(|_| line.is_empty()) {
                 reader.problem(&half.provider.to_ascii_uppercase(), &half.reason);
             }
-            self.cli_if_found = true;
+            self.cli.is_default = true;
             table::find(CLAUDE_CODE).into_iter().for_each(|cli| self.admit(reader, cli, first));
         }
         self.in_line = self.in_line.max(1);

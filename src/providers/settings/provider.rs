@@ -98,7 +98,7 @@ pub fn model(
     is_first: bool,
 ) -> Option<String> {
     let older = reader.text("GOOGLE_AI_MODEL").filter(|_| vendor.dialect == Dialect::Google);
-    let backends = settings.think_model.as_deref().filter(|_| is_first || settings.cli_if_found);
+    let backends = settings.think_model.as_deref().filter(|_| is_first || settings.cli.is_default);
     let usual = vendor.models.map(|models| settings.effort.unwrap_or(Effort::High).pick(models));
     own_model(reader, vendor).or(older).or(backends).or(usual).map(str::to_owned)
 }

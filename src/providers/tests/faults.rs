@@ -133,3 +133,41 @@ fn a_whole_answer_is_kept_whatever_follows_its_end() {
         assert_eq!(Scene::custom("").replies([script]).think().unwrap().text, "ok \u{fffd}");
     }
 }
+
+#[test]
+fn a_finish_reason_that_more_text_follows_is_not_the_end() {
+    let gemini = |text: &str| json!({"candidates": [{"content": {"parts": [{"text": text}]}, "finishReason": "STOP"}]});
+    let chat =
+        |text: &str| json!({"choices": [{"delta": {"content": text}, "finish_reason": "stop"}]});
+    let event = |event: serde_json::Value| format!("data: {event}\n\n").into_bytes();
+    for (provider, start, end) in [
+        ("google", vec![gemini("a"), gemini("")], gemini("b")),
+        ("mistral", vec![chat(""), chat("a")], chat("b")),
+    ] {
+        let mut script = stream(start.into_iter().map(event));
+        script.chunks.push((seconds(30), Ok(event(end))));
+        assert_eq!(
+            Scene::with_fallback(provider, "").replies([script]).think().unwrap().text,
+            "ab"
+        );
+    }
+}
+
+#[test]
+fn ollamas_last_line_ends_its_reply_and_a_preamble_is_no_answer() {
+    let mut script = stream([
+        b"{\"message\":{\"content\":\"ok\"},\"done\":true,\"done_reason\":\"stop\"}\n".to_vec(),
+    ]);
+    script.chunks.push((seconds(0), Err(IoError::other("reset"))));
+    assert_eq!(Scene::with_fallback("ollama", "").replies([script]).think().unwrap().text, "ok");
+
+    let content = json!([{"type": "output_text", "text": "Let me look"}]);
+    let output = json!([{"type": "message", "phase": "commentary", "content": content}]);
+    let events = [
+        json!({"type": "response.output_text.delta", "delta": "Let me look"}),
+        json!({"type": "response.completed", "response": {"status": "completed", "output": output}}),
+    ];
+    let script = stream(events.map(|event| format!("data: {event}\n\n").into_bytes()));
+    let error = Scene::with_fallback("openai", "").replies([script]).think().unwrap_err();
+    assert!(error.message.contains("was empty"), "{error}");
+}

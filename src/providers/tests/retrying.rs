@@ -154,3 +154,12 @@ fn an_unknown_model_that_shows_its_reasoning_is_freed_from_the_dummy_cap() {
         scene.world.http.bodies().iter().map(|it| it["max_tokens"].as_u64()).collect();
     assert_eq!(caps, [Some(2000), None]);
 }
+
+#[test]
+fn one_prompt_that_is_too_long_does_not_lower_the_cap_of_later_ones() {
+    let scene = Scene::custom("LLM_MAX_TOKENS=900");
+    let too_long = refusal(400, "input length and `max_tokens` exceed context limit");
+    scene.replies([too_long, Script::chat("ok")]).review().unwrap();
+    scene.replies([Script::chat("ok")]).review().unwrap();
+    assert_eq!(scene.world.http.bodies()[2]["max_tokens"], 900);
+}

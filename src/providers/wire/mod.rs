@@ -78,6 +78,8 @@ pub struct Reply {
     pub reasoning_chars: usize,
     /// Why the model stopped, in the provider's word.
     pub finish: Option<String>,
+    /// The length of the text when a reason first came.
+    pub finished_at: Option<usize>,
     pub refused: bool,
     /// Whether the stream's last event has come.
     pub ended: bool,
@@ -102,6 +104,7 @@ impl Reply {
     pub fn finish_with(&mut self, reason: Option<&str>) {
         if reason.is_some() && self.finish.as_deref().is_none_or(|held| failure(held).is_none()) {
             self.finish = reason.map(str::to_ascii_lowercase);
+            self.finished_at.get_or_insert(self.text.len());
         }
     }
 

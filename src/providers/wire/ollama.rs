@@ -42,6 +42,7 @@ pub fn decode(event: &Value, reply: &mut Reply) {
     reply.name_model(event.text("model"));
     if event.at("done").as_bool() == Some(true) {
         reply.finish_with(event.text("done_reason"));
+        reply.ended = true;
         reply.usage.input_tokens = event.count("prompt_eval_count");
         reply.usage.output_tokens = event.count("eval_count");
     }

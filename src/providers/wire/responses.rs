@@ -74,11 +74,14 @@ fn whole(response: &Value, reply: &mut Reply) {
         reply.add(part.text("text").filter(|_| part.text("type") == Some("output_text")));
         reply.refused |= part.text("type") == Some("refusal");
     }
-    if reply.text.is_empty() {
+    let messages =
+        || response.items("output").iter().filter(|item| item.text("type") == Some("message"));
+    if messages().all(|message| message.items("content").is_empty()) {
         reply.text = streamed;
     }
     reply.name_model(response.text("model"));
     reply.finish_with(response.either(["incomplete_details.reason", "status"]).as_str());
+    messages().for_each(|it| reply.finish_with(it.text("status").filter(|it| *it == "incomplete")));
     reply.usage = Usage {
         input_tokens: response.count("usage.input_tokens"),
         output_tokens: response.count("usage.output_tokens"),

@@ -92,9 +92,9 @@ impl Gathered {
         let (old_path, new_path) = (admitted(&file.old_path)?, admitted(&file.new_path)?);
         let path = new_path.clone().or(old_path.clone()).unwrap_or_default();
         let renamed_from = old_path.clone().filter(|old| *old != path);
-        let mut on_disk = self.text_of(&path).await?.map(|text| (path.clone(), text));
+        let mut on_disk = self.text_of(athena, &path).await?.map(|text| (path.clone(), text));
         if let Some(old) = renamed_from.as_ref().filter(|_| on_disk.is_none()) {
-            on_disk = self.text_of(old).await?.map(|text| (old.clone(), text));
+            on_disk = self.text_of(athena, old).await?.map(|text| (old.clone(), text));
         }
         let mut wish = |path: &str, range, excerpt| {
             let wish = Wish::new(
@@ -205,11 +205,16 @@ impl Gathered {
     }
 
     /// A file's text, or `None` if it is missing, binary or too large to hold. A refusal is an error.
-    async fn text_of(&self, path: &str) -> Result<Option<String>> {
+    async fn text_of(&mut self, athena: &Athena, path: &str) -> Result<Option<String>> {
         match async { self.project.read(&self.project.locate_from_root(path).await?).await }.await {
             Ok(whole) => Ok(Some(whole.text).filter(|text| !text.contains('\0'))),
             Err(error) if error.kind == ErrorKind::Refused => Err(error),
-            Err(_) => Ok(None),
+            Err(error) => {
+                let why = (error.kind != ErrorKind::NotFound)
+                    .then(|| format!("{path} could not be read: {error}"));
+                self.warnings.extend(why.map(|why| athena.redactor.clean(&why)));
+                Ok(None)
+            }
         }
     }
 }

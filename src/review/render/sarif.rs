@@ -46,7 +46,7 @@ pub fn sarif(verdict: Option<&dyn Verdict>, report: &Report) -> Value {
         Some(result(
             "finding",
             level,
-            format!("{doubt}{} {}", item.text, item.advice),
+            format!("{doubt}{} {} {}", item.text, item.advice, cited.also_said.join(" ")),
             place().or(nowhere),
         ))
     });
@@ -79,7 +79,14 @@ pub fn sarif(verdict: Option<&dyn Verdict>, report: &Report) -> Value {
         .chain(&report.warnings)
         .chain(&report.facts.unknown)
         .cloned()
-        .chain(unread);
+        .chain(unread)
+        .chain(
+            report
+                .metadata
+                .failures
+                .iter()
+                .map(|it| format!("{} gave no answer: {}", it.provider, it.reason)),
+        );
     let notices: Vec<_> =
         notices.map(|text| json!({"level": "note", "message": {"text": text}})).collect();
     let rules = RULES.map(|(id, text)| json!({"id": id, "shortDescription": {"text": text}}));

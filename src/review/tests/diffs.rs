@@ -246,3 +246,32 @@ fn a_derive_a_stated_type_and_a_move_into_src_break_nothing() {
         assert_eq!(broken_by(diff, files).0, [""; 0], "{diff}");
     }
 }
+
+#[test]
+fn a_quote_of_a_change_is_found_however_it_is_cited_and_part_of_a_number_is_not() {
+    let story = Story::with_model(&[]);
+    story
+        .world
+        .disk
+        .write("src/a.js", "function f() {\n  const timeout = 3000;\n  return timeout;\n}\n");
+    let diff = "--- a/src/a.js\n+++ b/src/a.js\n@@\n-  const timeout = 3000;\n+  const timeout = 45;\n   return timeout;\n";
+    let cases = [
+        ("src/a.js", "+  const timeout = 45;", true),
+        ("src/a.js", "-  const timeout = 3000;\n+  const timeout = 45;", true),
+        ("a.js", "const timeout = 45;\n  return timeout;", true),
+        ("src/a.js:2", "const timeout = 3000;", true),
+        ("src/a.js", "const timeout = 30", false),
+        ("src/a.js", "const timeout = 45;\n  return nothing;", false),
+    ];
+    let issues = cases.map(
+        |(file, quote, _)| json!({"issue": "x", "file": file, "quote": quote, "startLine": "2-3"}),
+    );
+    story.model_says(&verdict(false, issues.into()));
+    let review =
+        structured(story.call("thinking_validation", json!({"projectContext": {"diff": diff}})));
+    let issues = review["validation"]["criticalIssues"].as_array().unwrap();
+    assert_eq!(
+        issues.iter().map(|it| it["verified"] == true).collect::<Vec<_>>(),
+        cases.map(|it| it.2)
+    );
+}

@@ -1,6 +1,7 @@
 //! What becomes of a model's reply.
 
 use super::*;
+use crate::tools::review::ThinkingValidation;
 use expect_test::expect;
 use std::time::Duration;
 
@@ -229,4 +230,55 @@ fn two_approaches_in_other_words_are_no_split_verdict() {
     let args = json!({"currentApproach": "Guess", "providers": ["custom", "groq"]});
     let review = structured(story.call("thinking_optimizer", args));
     assert_eq!((review["opinions"].as_array().unwrap().len(), review.get("split")), (2, None));
+}
+
+#[test]
+fn a_conflict_or_finding_in_the_wrong_place_or_under_another_number_still_blocks() {
+    let conflict = |number| json!([{"decision": number, "why": "It forbids Redis"}]);
+    let mut replies = [approval(), approval(), approval()];
+    replies[0]["conflicts"] = conflict(7);
+    replies[1]["validation"]["conflicts"] = conflict(1);
+    replies[2]["criticalIssues"] = json!([issue("high", "", 0, "")]);
+    for reply in replies {
+        let story = Story::with_model(&[]);
+        story
+            .world
+            .disk
+            .write("docs/adr/7.md", "# ADR 7\n\nStore sessions in Postgres, never Redis.\n");
+        let review = structured(
+            story
+                .model_says(&reply)
+                .call("thinking_validation", json!({"thinking": "Store sessions in Redis"})),
+        );
+        assert_eq!(review["validation"]["goAhead"], false, "{reply}");
+    }
+}
+
+#[test]
+fn a_model_that_gets_more_code_is_reminded_of_what_it_had_found() {
+    let story = Story::with_model(&[]);
+    story.world.disk.write("tax.ts", "export const tax = 0.2;\n");
+    let mut first = verdict(false, json!([issue("high", "cart.ts", 2, "let sum = 0;")]));
+    first["needs"] = json!(["tax.ts"]);
+    story.model_says(&first).model_says(&approval()).review(cart());
+    assert!(story.prompt().contains("- About let sum = 0; (cart.ts:2)"), "{}", story.prompt());
+}
+
+#[test]
+fn of_two_findings_on_one_line_the_graver_leads_and_sarif_has_both() {
+    let story = Story::with_model(&[("GROQ_API_KEY", "gsk-fake-one"), ("GROQ_MODEL_DEFAULT", "g")]);
+    for (priority, quote) in [("low", "item.price"), ("high", "const item of items")] {
+        story.model_says(&verdict(false, json!([issue(priority, "cart.ts", 3, quote)])));
+    }
+    let mut args = plan(cart());
+    args["providers"] = json!(["custom", "groq"]);
+    let call = Call::by(story.athena.local_caller());
+    let run = story.athena.run::<ThinkingValidation>(serde_json::from_value(args).unwrap(), &call);
+    let review = story.world.run(run).unwrap();
+    let sarif =
+        crate::review::render::sarif(review.verdict.as_ref().map(|it| it as _), &review.report);
+    assert_eq!(
+        sarif["runs"][0]["results"][0]["message"]["text"],
+        "About const item of items Fix it custom: About item.price Fix it"
+    );
 }

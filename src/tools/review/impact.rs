@@ -102,10 +102,6 @@ impl Finding for CascadingRisk {
             citation: Some(&self.citation),
         }
     }
-
-    fn severity(&mut self) -> Option<&mut Severity> {
-        Some(&mut self.probability)
-    }
 }
 
 impl Verdict for Assessed {

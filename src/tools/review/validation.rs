@@ -90,10 +90,6 @@ impl Finding for Issue {
             citation: Some(&self.citation),
         }
     }
-
-    fn severity(&mut self) -> Option<&mut Severity> {
-        Some(&mut self.priority)
-    }
 }
 
 impl Verdict for Validated {
