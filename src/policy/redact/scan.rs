@@ -38,7 +38,9 @@ pub fn secrets_by(
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(end) = next_word_end(text, at) {
         let secret = secret_at(text, at..end);
-        at = secret.as_ref().map_or(end, |secret| secret.end.max(end));
+        // A key with no end line may run into the next secret, which must still be seen whole.
+        let is_key = text.get(..end).is_some_and(|read| read.ends_with(b"BEGIN"));
+        at = secret.as_ref().filter(|_| !is_key).map_or(end, |secret| secret.end.max(end));
         found.extend(secret);
     }
     found

@@ -234,3 +234,11 @@ fn a_key_is_masked_as_a_list_of_its_lines_and_as_a_fragment() {
         assert_eq!(fragment(&format!("{other}\nNever\n")), format!("{other}\nNever\n"));
     }
 }
+
+#[test]
+fn a_key_with_no_end_does_not_hide_the_start_of_the_next_secret() {
+    let key = format!("-----BEGIN PRIVATE KEY-----\n{}\n", "TmV3".repeat(16));
+    for next in ["gsk_Zq8xK2mP9vLw4Rt7Zq8xK2mP", "password = \"a!Zq8xK2mP\""] {
+        assert!(!clean(&format!("{key}{next}")).contains("Zq8x"), "{next}");
+    }
+}
