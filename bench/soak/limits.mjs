@@ -43,7 +43,7 @@ export async function limits() {
   /** @type {[() => Promise<string>, RegExp][]} */
   const trials = [
     [() => raw("x".repeat(200 * MIB)), /at most 32 MiB/],
-    [() => raw("[".repeat(MIB)), /128 levels/],
+    [() => raw("[".repeat(100_000)), /128 levels/],
     [() => raw(JSON.stringify(Array(101).fill({}))), /at most 100 messages/],
     [() => raw(`[${"0,".repeat(8 * MIB)}0]`), /at most 200000 values/],
     [() => review({ providers: `[${"0,".repeat(8 * MIB)}0]` }), /at most 200000 values/],
