@@ -59,7 +59,12 @@ export async function limits() {
     [() => targets(Array(501).fill({ file: "a.ts" })), /at most 500 targets/],
     [() => targets(Array(500).fill({ file: "big.ts" })), /ATHENA_CODE_TOKENS/],
     [
-      () => review({ projectContext: { diff: "--- a/a.ts\n+++ b/a.ts\n@@\n+x\n".repeat(501) } }),
+      () =>
+        review({
+          projectContext: {
+            diff: Array.from({ length: 501 }, (_, at) => `*** Add File: ${at}.ts\n+x\n`).join(""),
+          },
+        }),
       /at most 500 files/,
     ],
     [() => review({ thinking: "x ".repeat(10 * MIB) }), /over 1 MiB/],

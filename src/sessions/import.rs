@@ -9,6 +9,7 @@ use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
+use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 
 /// The event that dates an imported session and keeps it from expiring.
 const OPENING: &str = "imported";
@@ -180,22 +181,11 @@ fn outcome(response: &Value) -> String {
     format!("Imported, and not verified.{stance}{}", findings.take(5).collect::<String>())
 }
 
-/// JavaScript's `toISOString`, `2025-10-01T09:30:00.123Z`, or the same as other tools rewrite it.
 fn time(value: &Value) -> Option<Timestamp> {
-    let text = value.as_str()?;
-    let utc = text.strip_suffix('Z').or(text.strip_suffix("+00:00"))?;
-    let (whole, fraction) = utc.split_once('.').unwrap_or((utc, ""));
-    let numbers: Vec<u16> =
-        whole.split(['-', 'T', ' ', ':']).map(|part| part.parse().ok()).collect::<Option<_>>()?;
-    let (year, rest) = numbers.split_first()?;
-    let rest: Vec<u8> =
-        rest.iter().map(|number| u8::try_from(*number).ok()).collect::<Option<_>>()?;
-    let [month, day, hour, minute, second] = rest.try_into().ok()?;
-    let date = time::Date::from_calendar_date((*year).into(), month.try_into().ok()?, day).ok()?;
-    let seconds =
-        u64::try_from(date.with_hms(hour, minute, second).ok()?.assume_utc().unix_timestamp())
-            .ok()?;
-    Some(Timestamp(seconds * 1000 + format!("{fraction:0<3.3}").parse::<u64>().ok()?))
+    let read = OffsetDateTime::parse(value.as_str()?, &Rfc3339).ok()?;
+    Some(Timestamp(
+        u64::try_from(read.unix_timestamp()).ok()? * 1000 + u64::from(read.millisecond()),
+    ))
 }
 
 #[cfg(test)]
@@ -216,7 +206,7 @@ mod tests {
         let world = World::default();
         let athena = Athena::new(world.host.clone(), &env(&[])).unwrap();
         let json = r#"{
-            "a": {"timestamp": "2025-01-02 03:04:05+00:00", "validationHistory": []},
+            "a": {"timestamp": "2025-01-02 03:04:05+05:30", "validationHistory": []},
             "b": {"validationHistory": [{"tool": "t", "timestamp": "2025-13-01T00:00:00.éZ"}]}
         }"#;
         let imported = world.run(import(&athena, &athena.local_caller(), json)).unwrap();

@@ -81,6 +81,10 @@ impl Import {
 
 /// Reads a file. With no family, only its words are taken.
 pub fn scan(family: Option<Family>, text: &str) -> Summary {
+    // Code pasted from a page has no-break spaces, whose bytes would count as letters.
+    let spaced = memchr::memmem::find(text.as_bytes(), "\u{a0}".as_bytes())
+        .map(|_| text.replace('\u{a0}', " "));
+    let text = spaced.as_deref().unwrap_or(text);
     let mut summary = Summary { words: words_in(text).collect(), ..Summary::default() };
     let Some(family) = family else { return summary };
     let tokens = tokens::tokenize(family, text);

@@ -197,3 +197,11 @@ loadUser
     check("A.kt", "\n== A.kt\nfun load() {}\n== B.kt\nval x = load() // MAYBE\nval y = loader()");
     assert!(fixture("\n== A.kt\nfun load() {}").facts("A.kt").unknown[0].starts_with("not parsed"));
 }
+
+#[test]
+fn a_no_break_space_is_a_space() {
+    check(
+        "a.ts#f",
+        "\n== a.ts\nexport\u{a0}function\u{a0}f() {}\n== b.ts\nimport\u{a0}{ f } from './a' // DEP\nf() // CALL",
+    );
+}
