@@ -159,9 +159,7 @@ impl Hearing<'_> {
             citation.agreed_by.extend(is_one_of_several.then(|| voice.answer.provider.clone()));
         }
         let mut breaks_a_decision = false;
-        for conflict in
-            voice.extras.conflicts.iter().filter(|conflict| !conflict.why.trim().is_empty())
-        {
+        for conflict in voice.extras.conflicts.iter().filter(|conflict| conflict.is_real()) {
             let Conflict { decision: number, why } = conflict;
             match report.decisions.get_mut((*number as usize).wrapping_sub(1)) {
                 Some(decision) => _ = decision.conflict.get_or_insert_with(|| why.clone()),

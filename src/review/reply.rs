@@ -32,6 +32,17 @@ pub struct Conflict {
     pub why: String,
 }
 
+impl Conflict {
+    /// Some models list every decision, and say of each that there is no conflict.
+    pub fn is_real(&self) -> bool {
+        let why = self.why.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+        !matches!(
+            &*why,
+            "" | "none" | "n/a" | "no" | "no conflict" | "no conflicts" | "not applicable"
+        )
+    }
+}
+
 pub struct Reply {
     /// `None` where the model only asked for more code.
     pub verdict: Option<Box<dyn Verdict>>,
@@ -91,18 +102,22 @@ fn gather_strays(kind: &Kind, outer: &mut Map<String, Value>) -> crate::Result<(
     for (name, value) in &mut inner {
         let is_extra = EXTRAS.contains(&name.as_str());
         match (value, outer.get_mut(name)) {
-            (value, None | Some(Value::Null)) if is_extra => {
-                _ = outer.insert(name.clone(), value.take())
-            }
+            (value, None | Some(Value::Null)) => _ = outer.insert(name.clone(), value.clone()),
             (Value::Array(from), Some(Value::Array(to))) if is_extra => to.append(from),
             (Value::Array(to), Some(Value::Array(from))) if to != from => to.append(from),
-            (Value::Bool(one), Some(Value::Bool(other))) if one != other => {
+            (one, Some(other))
+                if one != other
+                    && (one.is_boolean() && other.is_boolean() || name == "overallRisk") =>
+            {
                 return Err(crate::Error::invalid(format!(
-                    "it gives {name} as both true and false"
+                    "it gives {name} as both {one} and {other}"
                 )));
             }
             _ => {}
         }
+    }
+    for (name, value) in &*outer {
+        inner.entry(name).or_insert_with(|| value.clone());
     }
     outer.insert(kind.key.to_owned(), Value::Object(inner));
     Ok(())
@@ -156,6 +171,7 @@ mod tests {
         for text in [
             format!("Use {{braces}} with care.\n```json\n{GOOD}\n```\nDone."),
             format!("{GOOD} Call it with {{\"retries\": 3}}."),
+            r#"{"validation":{"goAhead":true,"confidence":80},"criticalIssues":[]}"#.to_owned(),
             r#"{"goAhead":"true","confidence":"80","criticalIssues":[]}"#.to_owned(),
         ] {
             assert_eq!(stance(&text).unwrap(), "Go ahead", "{text}");
@@ -177,6 +193,15 @@ mod tests {
         ] {
             assert!(stance(text).unwrap_err().contains(why), "{text}");
         }
+    }
+
+    #[test]
+    fn a_conflict_that_says_there_is_none_is_none() {
+        let is_real = |why: &str| Conflict { decision: 1, why: why.into() }.is_real();
+        assert_eq!(
+            ["None.", " N/A", "No conflict", "No cache is allowed"].map(is_real),
+            [false, false, false, true]
+        );
     }
 
     #[test]

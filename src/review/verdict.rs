@@ -122,7 +122,7 @@ pub trait Finding {
 /// Adds another model's findings. One that cites the same code as ours joins it, and keeps its words.
 pub fn merge_findings<F: Finding>(ours: &mut Vec<F>, theirs: Vec<F>) {
     for mut finding in theirs {
-        let (mut said, mut cited) = (finding.item().text, finding.citation().clone());
+        let (said, cited) = (finding.item().text, finding.citation().clone());
         let is_same = |own: &&mut F| {
             let own = own.item();
             let is_new_voice =
@@ -138,16 +138,22 @@ pub fn merge_findings<F: Finding>(ours: &mut Vec<F>, theirs: Vec<F>) {
         // The graver finding's words lead.
         if finding.item().severity > own.item().severity {
             std::mem::swap(own, &mut finding);
-            (said, cited) = (finding.item().text, finding.citation().clone());
-            own.citation().also_said.append(&mut cited.also_said);
         }
-        if own.item().text != said {
-            let advice = finding.item().advice;
-            own.citation().also_said.push(
-                format!("{}: {said} {advice}", cited.agreed_by.join(", ")).trim_end().to_owned(),
-            );
+        let (other, cited) = (std::mem::take(finding.citation()), own.citation());
+        let (voices, mut earlier) = (other.agreed_by.clone(), other.also_said.clone());
+        if other.verified && !cited.verified {
+            *cited = Citation {
+                agreed_by: std::mem::take(&mut cited.agreed_by),
+                also_said: std::mem::take(&mut cited.also_said),
+                ..other
+            };
         }
-        own.citation().agreed_by.extend(cited.agreed_by);
+        let Item { text, advice, .. } = finding.item();
+        if own.item().text != text || ![own.item().advice, ""].contains(&advice) {
+            earlier.push(format!("{}: {text} {advice}", voices.join(", ")).trim_end().to_owned());
+        }
+        own.citation().also_said.extend(earlier);
+        own.citation().agreed_by.extend(voices);
     }
 }
 

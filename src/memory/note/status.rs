@@ -8,14 +8,29 @@ const RETIRED: &[&str] =
     &["superseded", "superceded", "deprecated", "rejected", "withdrawn", "obsolete"];
 /// Headings that belong to the entry before them, whatever their level.
 const PARTS: &[&str] = &["status", "metadata", "context", "decision", "consequences"];
-/// What may follow a status without making it an ordinary word, as in "Rejected options are…".
-const AFTER_STATUS: &[&str] =
-    &["by", "on", "in", "as", "at", "since", "per", "see", "with", "because", "due", "for"];
+/// What makes a status an ordinary word, as in "Rejected options are…".
+const THINGS: &[&str] = &[
+    "alternative",
+    "alternatives",
+    "option",
+    "options",
+    "approach",
+    "approaches",
+    "ideas",
+    "proposals",
+    "designs",
+    "features",
+    "apis",
+    "endpoints",
+    "fields",
+    "methods",
+];
 
 /// A heading that is no part: the record's title, or one decision among several.
 struct Entry {
     level: usize,
     lines: Range<u32>,
+    is_numbered: bool,
     is_retired: bool,
 }
 
@@ -27,6 +42,8 @@ pub struct Statuses {
     in_status_section: bool,
     /// In a part that tells of options, whose statuses are not the decision's.
     in_story: bool,
+    /// Under the title alone, an indented status is the record's and not an option's.
+    has_sections: bool,
     is_all_retired: bool,
 }
 
@@ -44,9 +61,11 @@ impl Statuses {
         self.in_status_section = is_alone && is_named(&["status"]);
         let is_part = (is_alone && is_named(PARTS)) || labelled(title).is_some();
         self.in_story = is_alone && is_named(&["context", "consequences"]);
+        self.has_sections |= !self.entries.is_empty();
         while let Some(entry) = self.open.last().and_then(|at| self.entries.get_mut(*at)) {
-            // A part belongs to the title above it, or with none, to the heading of its own level.
-            if entry.level < level || (entry.level == level && is_part && self.open.len() == 1) {
+            // A part belongs to the title above it, unless its own level has the only title or a numbered one.
+            let takes_parts = self.open.len() == 1 || entry.is_numbered;
+            if entry.level < level || (entry.level == level && is_part && takes_parts) {
                 break;
             }
             entry.lines.end = line;
@@ -56,23 +75,24 @@ impl Statuses {
             return labelled(title).into_iter().for_each(|value| self.state(value));
         }
         self.open.push(self.entries.len());
-        self.entries.push(Entry { level, lines: line..u32::MAX, is_retired: false });
+        let is_numbered = title.contains(|c: char| c.is_ascii_digit())
+            && !is_named(&["option", "alternative", "step", "phase"]);
+        self.entries.push(Entry { level, lines: line..u32::MAX, is_numbered, is_retired: false });
     }
 
     pub fn line(&mut self, line: &str, after_blank: bool, is_nested: bool) {
         let content = line.trim_start_matches(['-', '*', '_', '|', '>', ' ']);
         let starts_statement =
             after_blank || marks::is_item(line) || !line.starts_with(char::is_lowercase);
-        if let Some(value) = labelled(content).filter(|_| !self.in_story && !is_nested) {
+        if let Some(value) =
+            labelled(content).filter(|_| !(self.in_story || (is_nested && self.has_sections)))
+        {
             self.state(value);
         } else if self.in_status_section && starts_statement && !content.starts_with("[ ]") {
             let statement = content.trim_start_matches("[x]").trim_start_matches("[X]");
-            let clause = statement
-                .split([':', ',', '.', ';', '(', '[', '-', '–', '—'])
-                .next()
-                .unwrap_or_default();
-            if words(clause).nth(1).is_none_or(|next| is_any(next, AFTER_STATUS)) {
-                self.state(clause);
+            let clause = statement.split([':', ',', '.', ';']).next().unwrap_or_default();
+            if !words(clause).nth(1).is_some_and(|next| is_any(next, THINGS)) {
+                self.state(statement);
             }
         }
     }

@@ -78,6 +78,12 @@ fn a_decision_is_retired_by_its_own_status_alone() {
         "# A\n## Decision\nOLD\n## Alternatives\ny\n## Status\nSuperseded by ADR 9",
         "# A\n## Summary\nx\n## Status\nDeprecated 2026-01-02\n## Background\nOLD",
         "# Log\n## One\n### Status\nRejected: too slow\n### Decision\nOLD\n## Two\nKEPT",
+        "# A\n## Status\n[Superseded by ADR-9](9.md)\n## Decision\nOLD",
+        "# A\n## Status\n2025-03-01: Superseded by 9\n## Decision\nOLD",
+        "# A\n## Status\nRejected after review\n## Decision\nOLD",
+        "# A\n  * Status: superseded\n## Decision\nOLD",
+        "# A\n## Decision\nOLD\n## Option 2\ny\n## Status\nDeprecated March 2025",
+        "# Decisions\n## ADR 1\nOLD\n## Status\nSuperseded\n## ADR 2\nKEPT",
         "# Log\n## One\nStatus: rejected\nOLD\n## Two\nKEPT",
     ] {
         let note = read(Kind::Record, text);

@@ -52,7 +52,10 @@ pub fn ends_with(name: &[u8], ending: &str) -> bool {
 fn kind_of(name: &[u8]) -> Option<Kind> {
     let unnumbered = name.get(..=name.iter().rposition(u8::is_ascii_alphabetic)?)?;
     if unnumbered.len() < name.len() {
-        return kind_of(unnumbered).map(|_| Kind::Doubtful);
+        let is_password =
+            |kind| kind == Kind::Password && !unnumbered.eq_ignore_ascii_case(b"pass");
+        return kind_of(unnumbered)
+            .map(|kind| if is_password(kind) { kind } else { Kind::Doubtful });
     }
     let ends = |endings: &[&str], name: &[u8]| endings.iter().any(|ending| ends_with(name, ending));
     if ends(PASSWORD_ENDINGS, name)
@@ -136,11 +139,15 @@ fn variable(text: &[u8], kind: Kind, start: usize) -> Option<Range<usize>> {
     let whole = text.get(start..sample_end(text, start, belongs))?;
     let rest = from(whole, first_part.len());
     // After a `;` or a `,` there may also be another setting or command.
-    let goes_on = !rest.contains(&b'=') && has_digit(rest) && !is_placeholder(first_part);
-    if is_generated(whole) || (goes_on && is_secret_bare(kind, whole, true)) {
+    let name_end = run_end(rest, 1, |byte| is_word(byte) && !byte.is_ascii_lowercase());
+    let is_flag = [&b"true"[..], b"false"].contains(&first_part);
+    let goes_on = rest.iter().any(u8::is_ascii_alphanumeric)
+        && !(rest.get(name_end) == Some(&b'=') || is_flag || is_placeholder(first_part));
+    let is_secret = |value| is_secret_bare(kind, value, true);
+    if is_generated(whole) || (goes_on && (is_secret(first_part) || is_secret(whole))) {
         return Some(start..run_end(text, start, belongs));
     }
-    is_secret_bare(kind, first_part, true).then(|| start..run_end(text, start, is_in_value))
+    is_secret(first_part).then(|| start..run_end(text, start, is_in_value))
 }
 
 /// A value that only stands beside the name, whose next mark is at `sign`: a default, a definition,

@@ -81,6 +81,7 @@ fn ordinary_code_is_left_alone() {
         "export PGPASSWORD=$PROD_PASSWORD; psql",
         "p) PASSWORD=$OPTARG;;",
         "TESTS_PASS=false; exit 1",
+        "TESTS_PASS=false;exit",
         "OLDPWD=$PWD&&cd build2",
         "DB_PASSWORD=$DB_PASSWORD,DEBUG=true,ALLOW_ALL=1",
         "fields = (\"password\", \"address1\")",
@@ -197,8 +198,17 @@ fn a_secret_is_masked_however_it_is_put_beside_its_name() {
     ] {
         assert_eq!(clean(&form.replace('§', "Zq8xK2mP9vLw4Rt7")), form.replace('§', MASK));
     }
+    assert_eq!(clean("DB_PASSWORD_2=Summer2024!"), "DB_PASSWORD_2=[REDACTED]");
+    assert_eq!(clean("password2 = 'Tr0ub4dor&3'"), "password2 = '[REDACTED]'");
     assert_eq!(clean("PASSWORD=hunter22,DEBUG=1"), "PASSWORD=[REDACTED],DEBUG=1");
-    for value in ["abcde1;Zq8x", "ab&cd!Zq8x", "Secret1äZq8x"] {
+    for value in [
+        "abcde1;Zq8x",
+        "ab&cd!Zq8x",
+        "Secret1äZq8x",
+        "k9X&mQpLz!vR",
+        "Xk9mQ2;vLpWz",
+        "aB3dE9,xY7=kLm2",
+    ] {
         assert_eq!(clean(&format!("DB_PASSWORD={value} # a")), "DB_PASSWORD=[REDACTED] # a");
     }
 }

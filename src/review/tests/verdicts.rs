@@ -282,3 +282,24 @@ fn of_two_findings_on_one_line_the_graver_leads_and_sarif_has_both() {
         "About const item of items Fix it custom: About item.price Fix it"
     );
 }
+
+#[test]
+fn a_graver_finding_that_joins_another_keeps_its_verified_place_and_its_advice() {
+    let story = Story::with_model(&[("GROQ_API_KEY", "gsk-test"), ("GROQ_MODEL_DEFAULT", "m")]);
+    let milder = issue("medium", "cart.ts", 3, "sum += item.price");
+    let mut graver = issue("high", "cart.ts", 3, "sum += item.price");
+    (graver["quote"], graver["suggestion"]) = (json!("not in the code"), json!("Round it"));
+    let other = issue("high", "cart.ts", 2, "let sum = 0;");
+    story.model_says(&verdict(false, json!([milder, other, other])));
+    story.model_says(&verdict(false, json!([graver])));
+    let mut args = plan(cart());
+    args["providers"] = json!(["custom", "groq"]);
+    let review = structured(story.call("thinking_validation", args));
+    let joined = &review["validation"]["criticalIssues"][0];
+    assert_eq!(
+        (&joined["priority"], &joined["verified"]),
+        (&json!("high"), &json!(true)),
+        "{joined}"
+    );
+    assert_eq!(joined["alsoSaid"], json!(["custom: About sum += item.price Fix it"]));
+}

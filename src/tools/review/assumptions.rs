@@ -78,8 +78,12 @@ impl Finding for RiskyAssumption {
 
 impl Verdict for Checked {
     fn stance(&self) -> String {
-        if self.caution() == 0 { "No risky assumption found" } else { "Some assumptions are risky" }
-            .into()
+        match (self.caution(), self.validation.valid_assumptions.len()) {
+            (0, 0) => "No assumption was judged",
+            (0, _) => "No risky assumption found",
+            _ => "Some assumptions are risky",
+        }
+        .into()
     }
 
     fn caution(&self) -> usize {
