@@ -162,6 +162,31 @@ describe("actions", { skip }, () => {
     assert.match(await click("OK"), /title="false Bob"/);
   });
 
+  test("fields that a framework watches, or the browser checks, say what became of the input", async () => {
+    await open(`<form><input type=date aria-label=Day id=day><input type=number aria-label=Count>
+      <select aria-label=Size onchange="say('size ' + value)"><option value=0>0<option value=2>1<option value=3>2</select>
+      <input type=email required aria-label=Mail><button>Send</button></form><script>
+      const { get, set } = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value");
+      let known = "";
+      Object.defineProperty(day, "value", { get, set(to) { set.call(this, known = to) } });
+      day.oninput = () => known === day.value || say("changed");</script>`);
+    assert.match(await type("Day", "2030-01-02"), /title="changed"/);
+    assert.match(await b.refusal("type", { eid: await b.id("Count"), text: "two" }), /only a number/);
+    assert.match(await b.use("select", { eid: await b.id("Size"), value: "2" }), /size 3/);
+    assert.match(await click("Send"), /invalid="Please fill[^>]*>Mail/);
+  });
+
+  test("a new tab that alerts as it loads blocks nothing", async () => {
+    const popup = host("<script>alert('Hello')</script><h1>Offer</h1>");
+    const [, opener] = (await open(`<button onclick="window.open('${popup}')">More</button>`)).match(
+      /page_id="(p\d+)"/,
+    );
+    const [, page_id] = (await click("More")).match(/<opened page_id="(p\d+)"/);
+    assert.match(await b.use("snapshot", { page_id }), /Offer|Hello/);
+    await b.use("close_page", { page_id });
+    assert.match(await b.use("snapshot", { page_id: opener }), /More/);
+  });
+
   test("tabs open, are listed and close", async () => {
     await open(
       `<a target=_blank href="${host("<title>Second</title><button onclick=window.close()>Done</button>")}">More</a>`,
@@ -218,6 +243,19 @@ describe("reading", { skip }, () => {
     assert.match(await b.use("scroll_to", { eid: found.eid }), /Order 2998/);
     const offset = (await b.use("read_page")).match(/next_offset="(\d+)">Order 1000 Ship\n/)[1];
     assert.match(await b.use("read_page", { offset }), /Order 1900/);
+  });
+
+  test("text under a given name, and a section that has yet to fade in, are read", async () => {
+    const page =
+      await open(`<a href=/tea aria-label="Open the product">Assam costs 4</a><button aria-label=Close>×</button>
+      <p style="margin-top: 2000px; opacity: 0">Saved</p><section style="opacity: 0"><h2>Prices</h2></section>`);
+    assert.match(page, /Assam costs 4.*Prices/s);
+    assert.doesNotMatch(page, /×|Saved/);
+  });
+
+  test("a credential is masked in an address inside another", async () => {
+    const url = `${host("Hi")}?jwt=aaaa1&next=${encodeURIComponent("/in?access_token=bbbb2")}&tab=cccc3`;
+    assert.match(await b.use("navigate", { url }), /jwt=\*\*\*&(amp;)?next=\*\*\*&(amp;)?tab=cccc3/);
   });
 
   test("a page's text cannot pass for an element", async () => {

@@ -89,6 +89,20 @@ class Driver {
     return browser;
   }
 
+  /**
+   * Puppeteer cannot take up a tab that a dialog blocks, and its opener would wait with it.
+   * @param {import("puppeteer-core").CDPSession} session one that has just been attached
+   */
+  async #dismissEarlyDialogs(session) {
+    const info = session.send("Target.getTargetInfo");
+    session.on("Page.javascriptDialogOpening", async () => {
+      const { targetId, openerId } = (await info).targetInfo;
+      if (!openerId || this.#tabs.has(targetId) || !this.#tabs.has(openerId)) return;
+      session.send("Page.handleJavaScriptDialog", { accept: false }).catch(() => {});
+    });
+    await Promise.all([info, session.send("Page.enable")]);
+  }
+
   /** Closes a browser that was launched, and only lets go of one that was connected to. */
   async leave() {
     const wait = (/** @type {number} */ time) => new Promise((wake) => setTimeout(wake, time));
@@ -184,7 +198,12 @@ class Driver {
   async #follow(page) {
     const session = await page.createCDPSession();
     const { targetId: tab } = (await session.send("Target.getTargetInfo")).targetInfo;
-    this.#connection = session.connection();
+    if (this.#connection !== session.connection()) {
+      this.#connection = session.connection();
+      this.#connection?.on("sessionattached", (/** @type {any} */ attached) => {
+        this.#dismissEarlyDialogs(attached).catch(() => {});
+      });
+    }
     this.#sessions.set(tab, session);
     this.#tabs.set(tab, { page });
     this.#emit({ event: "opened", tab });

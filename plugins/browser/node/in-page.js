@@ -82,6 +82,14 @@ function focused() {
   return element;
 }
 
+/**
+ * What the browser says in its bubble when a form is refused, which is no part of the page.
+ * @param {HTMLInputElement | undefined} field
+ */
+function complaint(field) {
+  return field?.matches(":user-invalid") ? field.validationMessage : "";
+}
+
 function viewport() {
   return [scrollX, scrollY, innerWidth, innerHeight];
 }
@@ -108,9 +116,11 @@ function enter(selectAll) {
  */
 function setValue(value) {
   const before = this.value;
-  this.value = value;
+  // React watches the element's own setter, and ignores a change that went through it.
+  const set = (/** @type {string} */ to) => Reflect.set(HTMLInputElement.prototype, "value", to, this);
+  set(value);
   if (this.value.toLowerCase() !== value.toLowerCase()) {
-    this.value = before;
+    set(before);
     return false;
   }
   for (const type of ["input", "change"]) {
@@ -185,6 +195,7 @@ function remove() {
 module.exports = {
   centre,
   choose,
+  complaint,
   drawGrid,
   enter,
   focused,

@@ -3,7 +3,7 @@
 use super::Tab;
 use crate::page::{Dom, Page, STYLES, Snapshot};
 use athena::{Error, Result};
-use futures_util::future::{join, join_all};
+use futures_util::future::{join, join_all, join3};
 use serde_json::{Value, json};
 
 /// How deeply frames of other sites may nest, and how many one document may have.
@@ -21,13 +21,19 @@ pub struct Remote {
 
 impl Tab<'_> {
     pub async fn capture(&mut self) -> Result<()> {
-        let (snapshot, focused) = join(self.snapshot(&self.target, 0), self.focused()).await;
+        let (snapshot, focused, complaint) =
+            join3(self.snapshot(&self.target, 0), self.focused(), self.complaint()).await;
         let (browser, before) = (&mut *self.browser, &self.reading.page);
         let mut page =
             Page::read(Dom::new(&snapshot?), before, &mut browser.ids, &mut browser.secrets);
         let focused = focused.and_then(|backend| page.dom.find(0, backend));
         for item in &mut page.items {
             item.focused = Some(item.node) == focused;
+            if let Some(complaint) = complaint.as_ref().filter(|_| item.focused) {
+                item.state.retain(|(name, _)| *name != "invalid");
+                item.state
+                    .push(("invalid", athena::text::brief(&browser.secrets.mask(complaint), 200)));
+            }
         }
         self.reading.page = page;
         Ok(())
@@ -72,6 +78,17 @@ impl Tab<'_> {
         let node =
             self.send("DOM.describeNode", json!({"objectId": found.pointer("/result/objectId")?}));
         node.await.ok()?.pointer("/node/backendNodeId")?.as_i64()
+    }
+
+    /// Why the browser refuses the value of the field that has the focus.
+    async fn complaint(&self) -> Option<String> {
+        let [complaint, focused] =
+            ["complaint", "focused"].map(|name| self.browser.link.driver.script(name));
+        let params =
+            json!({"expression": format!("({complaint})(({focused})())"), "returnByValue": true});
+        let said =
+            result(self.send("Runtime.evaluate", params).await.ok()?, "/result/value").ok()?;
+        said.as_str().filter(|said| !said.is_empty()).map(str::to_owned)
     }
 
     /// Runs a function in the top document of a target.

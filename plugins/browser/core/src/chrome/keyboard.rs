@@ -48,6 +48,10 @@ impl Tab<'_> {
             return refuse("takes no text");
         } else if item.state("readonly").is_some() {
             return refuse("is read-only");
+        } else if node.has("type", "number")
+            && text.contains(|c: char| !"0123456789+-.eE".contains(c))
+        {
+            return refuse("takes only a number, such as 1234.5");
         }
         if self.browser.secrets.is_secret_field(node) {
             self.browser.secrets.learn(node.handle, text);

@@ -104,7 +104,7 @@ impl Reducer<'_> {
         if let Some(layout) = node.layout {
             inner.is_block |= !layout.inline;
             inner.pointer = layout.pointer;
-            inner.transparent |= layout.transparent;
+            inner.transparent |= layout.transparent && !self.fades_in(index, role);
         }
         inner.disabled |= node.has("aria-disabled", "true")
             || (node.is("fieldset") && node.attribute("disabled").is_some());
@@ -132,11 +132,11 @@ impl Reducer<'_> {
             }
             // A heading that is one link is listed as that link.
             let repeats = kind == Kind::Heading && is_wrapper && self.is_one_control(index, &item);
+            inner.spoken_for |= !self.shows_more(index, node, &item);
             if !repeats {
                 self.end_run();
                 self.items.push(Item { label_node, ..item });
             }
-            inner.spoken_for = true;
             inner.in_control |= kind.is_control();
             inner.in_clickable = role == "clickable";
         }
@@ -188,6 +188,30 @@ impl Reducer<'_> {
             && width * height > 0.0
             && !matches!(&*node.tag, "#document" | "html" | "body")
             && !self.holds_controls(index)
+    }
+
+    /// Whether a transparent element is a section that waits to be scrolled into view.
+    fn fades_in(&self, index: usize, role: &str) -> bool {
+        let [_, top, _, height] =
+            self.dom.nodes.get(index).and_then(|node| node.layout).unwrap_or_default().bounds;
+        let has_heading =
+            || self.dom.subtree(index).take(50).any(|(_, node)| roles::role(node) == "heading");
+        top >= self.dom.view[1]
+            && !matches!(role, "dialog" | "alertdialog" | "alert" | "status" | "menu" | "tooltip")
+            && (height >= 100.0 || has_heading())
+    }
+
+    /// Whether an element shows words or numbers that the name which it was given leaves out.
+    fn shows_more(&self, index: usize, node: &Node, item: &Item) -> bool {
+        let is_named = node.attribute("aria-label").or(node.attribute("aria-labelledby")).is_some();
+        is_named
+            && matches!(item.kind, Kind::Link | Kind::Button | Kind::Element | Kind::Heading)
+            && {
+                let shown = self.names.content(index).to_lowercase();
+                // One word alone is mostly an icon's name.
+                shown.contains(|c: char| c == ' ' || c.is_numeric())
+                    && !item.label.to_lowercase().contains(&shown)
+            }
     }
 
     fn holds_controls(&self, index: usize) -> bool {

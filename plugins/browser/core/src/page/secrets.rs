@@ -19,10 +19,26 @@ pub struct Secrets {
 pub fn is_secret_name(name: &str) -> bool {
     let letters: String = name.chars().filter(char::is_ascii_alphabetic).collect();
     let letters = letters.to_ascii_lowercase();
-    let endings = ["token", "secret", "apikey", "cookie", "authorization", "pwd", "cvv", "cvc"];
+    let endings = [
+        "token",
+        "secret",
+        "apikey",
+        "cookie",
+        "authorization",
+        "pwd",
+        "cvv",
+        "cvc",
+        "authentication",
+        "authkey",
+        "jwt",
+        "sessionid",
+    ];
     ["password", "passwd", "passphrase"].iter().any(|word| letters.contains(word))
         || endings.iter().any(|word| letters.ends_with(word))
-        || matches!(&*letters, "pass" | "pin" | "otp" | "onetimecode" | "ccnumber" | "cccsc")
+        || matches!(
+            &*letters,
+            "auth" | "xauth" | "pass" | "pin" | "otp" | "onetimecode" | "ccnumber" | "cccsc"
+        )
 }
 
 impl Secrets {
@@ -93,9 +109,15 @@ impl Secrets {
             let (name, value) = body.split_once('=').unwrap_or(("", body));
             let holds_secret = [value, &value.replace('+', " ")].iter().any(|value| {
                 let decoded = percent_decode_str(value).decode_utf8_lossy();
+                // A value may be an address with parameters of its own.
+                let mut inner =
+                    decoded.split(['?', '&', '#']).filter_map(|part| part.split_once('='));
                 values.iter().any(|secret| decoded.contains(secret))
+                    || inner.any(|(name, _)| is_secret_name(name))
             });
-            match !value.is_empty() && (holds_secret || is_secret_name(name)) {
+            match !value.is_empty()
+                && (holds_secret || is_secret_name(name) || (name == "key" && value.len() >= 20))
+            {
                 true => format!("{}{MASK}{end}", body.strip_suffix(value).unwrap_or_default()),
                 false => part.to_owned(),
             }

@@ -129,10 +129,11 @@ pub async fn select(tab: &mut Tab<'_>, Select { eid, value }: Select) -> Result<
     } else if item.behind {
         return Err(refuse("is covered by a modal dialog".into()));
     }
-    let by_label = || options.iter().find(|option| option.label == value.trim());
+    let by_label = options.iter().find(|option| option.label == value.trim());
     let loosely = || options.iter().find(|o| o.label.to_lowercase() == value.trim().to_lowercase());
+    // The text comes first, since that is what results show.
     let option =
-        options.iter().find(|option| option.value == value).or_else(by_label).or_else(loosely);
+        by_label.or_else(|| options.iter().find(|option| option.value == value)).or_else(loosely);
     let Some(option) = option.filter(|option| option.enabled) else {
         let labels: Vec<_> =
             options.iter().filter(|o| o.enabled).map(|option| &*option.label).collect();

@@ -103,7 +103,7 @@ impl Query {
 fn masked_body(body: &str, secrets: &Secrets) -> String {
     fn mask(value: &mut Value, secrets: &Secrets) {
         match value {
-            Value::String(text) => *text = secrets.mask(text),
+            Value::String(text) => *text = secrets.mask_url(text),
             Value::Array(items) => items.iter_mut().for_each(|item| mask(item, secrets)),
             Value::Object(fields) => fields.iter_mut().for_each(|(name, field)| {
                 if is_secret_name(name) { *field = MASK.into() } else { mask(field, secrets) }
