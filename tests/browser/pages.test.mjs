@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { folder } from "../support/athena.mjs";
 import { browser, skip } from "./chrome.mjs";
 import { serve } from "./site.mjs";
 
@@ -185,6 +187,21 @@ describe("actions", { skip }, () => {
     assert.match(await b.use("snapshot", { page_id }), /Offer|Hello/);
     await b.use("close_page", { page_id });
     assert.match(await b.use("snapshot", { page_id: opener }), /More/);
+  });
+
+  test("a download is not saved", async (t) => {
+    const home = folder();
+    const own = browser({ HOME: home });
+    t.after(() => own.close());
+    await own.use("navigate", {
+      url: host(`<a download=bill.txt href="data:text/plain,1" onclick="say('asked')">Bill</a>`),
+    });
+    assert.match(await own.use("click", { eid: await own.id("Bill") }), /asked/);
+    await sleep(500);
+    assert.deepEqual(
+      readdirSync(home, { recursive: true }).filter((name) => name.includes("bill")),
+      [],
+    );
   });
 
   test("tabs open, are listed and close", async () => {
