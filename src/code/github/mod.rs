@@ -45,7 +45,8 @@ pub async fn open(athena: &Athena, root: &str) -> Result<Project> {
     // One answer for both, so that callers cannot learn which private repositories exist.
     let unknown = || {
         Error::not_found(format!(
-            "GitHub has no repository {name}, or it is private and not in ATHENA_GITHUB_REPOS"
+            "GitHub has no repository {name}, or it is private and not in ATHENA_GITHUB_REPOS. \
+            A renamed one needs its new name"
         ))
     };
     let or_missing = |missing: Error| {
@@ -57,7 +58,7 @@ pub async fn open(athena: &Athena, root: &str) -> Result<Project> {
     }
     let no_commit = Error::not_found(format!(
         "GitHub has no ref {} in {name}, or no such repository. A private one must be in \
-        ATHENA_GITHUB_REPOS, and readable with ATHENA_GITHUB_TOKEN",
+        ATHENA_GITHUB_REPOS, and readable with ATHENA_GITHUB_TOKEN. A renamed one needs its new name",
         text::brief(spec.reference, 100)
     ));
     let commit = api.commit(spec.reference).await.map_err(or_missing(no_commit))?;

@@ -14,6 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Rust methods that a `derive` may have taken over.
 const DERIVED: &str = "default clone fmt eq hash cmp partial_cmp from serialize deserialize";
+/// Names that Go has gained, whose uses outlive a package's own definition.
+const PREDECLARED: &str = "any comparable min max clear";
 
 pub fn find(
     study: &mut Study<'_>,
@@ -44,6 +46,7 @@ pub fn find(
     gone.retain(|((name, _), _)| {
         !(derives && name.rsplit_once('.').is_some_and(|(_, it)| is_among(DERIVED, it)))
     });
+    gone.retain(|((name, _), _)| !(family == Family::Go && is_among(PREDECLARED, name)));
     // Where the syntax could not be read, a name that still stands in the text may still be defined.
     let text = change.after.as_deref().filter(|_| after.damaged).unwrap_or_default();
     gone.retain(|((name, _), _)| !name.rsplit('.').next().is_some_and(|own| text.contains(own)));

@@ -275,3 +275,36 @@ fn a_quote_of_a_change_is_found_however_it_is_cited_and_part_of_a_number_is_not(
         cases.map(|it| it.2)
     );
 }
+
+#[test]
+fn what_only_shares_a_removed_name_does_not_break() {
+    let label = [("a.ts", "export type Pair = [first: number, second?: string];\n")];
+    let predeclared =
+        [("a.go", "package a\n"), ("b.go", "package a\nfunc f() int { return min(1, 2) }\n")];
+    let namesake = [
+        ("a/a.go", "package a\ntype DB struct{}\n"),
+        ("a/use.go", "package a\nfunc f(db DB) { db.Batch() }\n"),
+        (
+            "b/b.go",
+            "package b\nimport \"x.io/y\"\ntype DB struct{ y.DB }\nfunc f(db DB) { db.Batch() }\n",
+        ),
+    ];
+    let itself =
+        [("old/setup.py", ""), ("new/p/__init__.py", "from p import db\n"), ("new/p/db.py", "")];
+    let removal = |path, line| format!("--- a/{path}\n+++ b/{path}\n@@\n{line}\n");
+    let check = |diff: &str, files: &[_], broken: &[&str]| {
+        assert_eq!(broken_by(diff, files).0, broken, "{diff}")
+    };
+    check(&removal("a.ts", format!("-function first() {{}}\n {}", label[0].1.trim())), &label, &[]);
+    check(
+        &removal("a.go", " package a\n-func min(a, b int) int { return a }".into()),
+        &predeclared,
+        &[],
+    );
+    check(
+        &removal("a/a.go", " type DB struct{}\n-func (db DB) Batch() {}".into()),
+        &namesake,
+        &["a/use.go:2"],
+    );
+    check("--- a/old/p/__init__.py\n+++ /dev/null\n@@ -1 +0,0 @@\n-x = 1\n", &itself, &[]);
+}

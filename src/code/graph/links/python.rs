@@ -71,9 +71,11 @@ impl<'a> Roots<'a> {
             let root = roots.iter().find(|root| exists(&paths::join(root, name)))?;
             Some(paths::join(root, relative))
         };
-        // A script called `json.py` that imports `json` means another.
+        // A script called `json.py` that imports `json` means another. A package means itself.
+        let is_package = paths::file_name(&file.path) == "__init__.py";
         let is_module = |path: &str| {
-            module(self.index, path).is_some_and(|id| self.index.path(id) != file.path)
+            module(self.index, path)
+                .is_some_and(|id| is_package || self.index.path(id) != file.path)
         };
         find(relative, &is_module)
             .or_else(|| find(top, &|path| init(self.index, path).is_some()))

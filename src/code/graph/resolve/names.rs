@@ -1,7 +1,8 @@
 //! Finding a name in the scopes around it.
 
-use super::{Resolver, Symbol, Value};
+use super::{Removed, Resolver, Symbol, Value};
 use crate::code::graph::index::FileId;
+use crate::code::graph::links::Packages;
 use athena_syntax::scan::{Import, Role};
 use athena_syntax::{Family, Id, Kind, Want};
 
@@ -128,12 +129,20 @@ impl Resolver<'_> {
     pub(super) fn removed_from(&self, file: FileId, owner: &str, name: &str) -> Option<Value> {
         let is_module =
             matches!(self.family(file), Some(Family::Script | Family::Python)) || owner.is_empty();
-        let is_near =
-            |other| if is_module { other == file } else { self.family(other) == self.family(file) };
-        let found = self
-            .removed
-            .iter()
-            .position(|it| it.name == name && it.owner == owner && is_near(it.file));
+        // In these, a type of the same name in another package is another type.
+        let is_packaged = matches!(
+            self.family(file),
+            Some(Family::Go | Family::Java | Family::CSharp | Family::Php)
+        );
+        let package = self.index.file(file).filter(|_| is_packaged).and_then(Packages::of);
+        let is_near = |it: &Removed| {
+            it.file == file
+                || (!is_module
+                    && self.family(it.file) == self.family(file)
+                    && package.is_none_or(|own| own == it.package))
+        };
+        let found =
+            self.removed.iter().position(|it| it.name == name && it.owner == owner && is_near(it));
         found.map(Value::Removed)
     }
 

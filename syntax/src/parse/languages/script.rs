@@ -36,6 +36,13 @@ pub fn rule(kind: &str) -> Rule {
         "generic_type" => Apply("name", "type_arguments"),
         "array" | "array_type" => Collection(&["first"]),
         "tuple_type" => Tuple,
+        // A tuple's labels name nothing.
+        "required_parameter" | "optional_parameter" => {
+            Custom(|walker, node| match node.parent().kind() {
+                "tuple_type" => walker.maybe(node.pick("type")),
+                _ => walker.apply(Other, node),
+            })
+        }
         "subscript_expression" => Element("object"),
         "await_expression" => Await,
         "return_statement" => Return,
