@@ -141,9 +141,7 @@ impl Project {
         });
         let nearest = text::nearest(wanted, alike.map(|entry| &*entry.name), 1).pop()?;
         let is_shown = !is_credential_file(&paths::join(&folder, nearest));
-        is_shown.then(|| {
-            if within.is_empty() { nearest.to_owned() } else { format!("{within}/{nearest}") }
-        })
+        is_shown.then(|| paths::join(within, nearest))
     }
 
     /// The whole text of a file of at most `limits::WHOLE_FILE_BYTES`.

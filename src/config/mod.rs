@@ -123,13 +123,11 @@ impl Config {
 
 /// A warning for each `ATHENA_` variable that is nearly a setting's name.
 pub fn misspellings(env: &Env) -> Vec<String> {
-    let known = || GROUPS.iter().flat_map(|(_, settings)| *settings).map(|setting| setting.name);
-    let is_known = |name: &str| {
-        let mut all = GROUPS.iter().flat_map(|(_, settings)| *settings);
-        all.any(|it| it.name == name || it.about.contains(&format!("`{name}`")))
-    };
+    let all = || GROUPS.iter().flat_map(|(_, settings)| *settings);
+    let is_known =
+        |name: &str| all().any(|it| it.name == name || it.about.contains(&format!("`{name}`")));
     let warning = |name: &String| {
-        let meant = *text::nearest(name, known(), 1).first()?;
+        let meant = *text::nearest(name, all().map(|it| it.name), 1).first()?;
         (strsim::levenshtein(&name.to_ascii_uppercase(), meant) <= 2)
             .then(|| format!("{name} is no setting, and is ignored. The nearest is {meant}"))
     };

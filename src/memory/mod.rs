@@ -77,9 +77,8 @@ impl Memory {
                 if is_elsewhere && matches!(shelf, Shelf::Folder(_)) {
                     decision.file = paths::join(shelf.name(), &decision.file);
                 }
-                if decisions.iter().all(|(known, _): &(Decision, _)| {
-                    known.text != decision.text || shelves.len() == 1
-                }) {
+                let is_same = |(known, _): &(Decision, _)| known.text == decision.text;
+                if shelves.len() == 1 || !decisions.iter().any(is_same) {
                     decisions.push((decision, bearing));
                 }
             }

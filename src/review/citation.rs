@@ -72,6 +72,16 @@ impl Citation {
             && lines(self).zip(lines(other)).is_some_and(|(a, b)| a.0 <= b.1 && b.0 <= a.1)
     }
 
+    /// Takes in the voices of `other`, and its place if only that is verified.
+    pub(super) fn join(&mut self, mut other: Self) {
+        self.agreed_by.append(&mut other.agreed_by);
+        self.also_said.append(&mut other.also_said);
+        if other.verified && !self.verified {
+            let Self { agreed_by, also_said, .. } = std::mem::take(self);
+            *self = Self { agreed_by, also_said, ..other };
+        }
+    }
+
     pub(super) async fn verify(&mut self, athena: &Athena, gathered: &Gathered, brief: &Brief) {
         let (verified, note) = match self.check(athena, gathered, brief).await {
             Ok(note) => (true, note),

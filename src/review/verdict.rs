@@ -139,21 +139,13 @@ pub fn merge_findings<F: Finding>(ours: &mut Vec<F>, theirs: Vec<F>) {
         if finding.item().severity > own.item().severity {
             std::mem::swap(own, &mut finding);
         }
-        let (other, cited) = (std::mem::take(finding.citation()), own.citation());
-        let (voices, mut earlier) = (other.agreed_by.clone(), other.also_said.clone());
-        if other.verified && !cited.verified {
-            *cited = Citation {
-                agreed_by: std::mem::take(&mut cited.agreed_by),
-                also_said: std::mem::take(&mut cited.also_said),
-                ..other
-            };
-        }
+        let mut other = std::mem::take(finding.citation());
         let Item { text, advice, .. } = finding.item();
         if own.item().text != text || ![own.item().advice, ""].contains(&advice) {
-            earlier.push(format!("{}: {text} {advice}", voices.join(", ")).trim_end().to_owned());
+            let words = format!("{}: {text} {advice}", other.agreed_by.join(", "));
+            other.also_said.push(words.trim_end().to_owned());
         }
-        own.citation().also_said.extend(earlier);
-        own.citation().agreed_by.extend(voices);
+        own.citation().join(other);
     }
 }
 

@@ -3,12 +3,13 @@
 use super::Breaking;
 use super::callers::Use;
 use super::index::FileId;
+use super::links::Packages;
 use super::resolve::Value;
 use super::study::Study;
 use super::subjects::{State, Subject};
 use crate::{paths, text};
 use athena_syntax::scan::Word;
-use athena_syntax::{Arguments, Family, Parameter, Signature, Want};
+use athena_syntax::{Arguments, Parameter, Signature, Want};
 use rustc_hash::FxHashSet;
 
 const REQUIRED: &str = "is now required";
@@ -157,11 +158,8 @@ pub async fn in_imports(
         }
     }
     // Elsewhere an import names a package, which outlives any one file.
-    let is_imported_by_path = |id: &&FileId| {
-        index.file(**id).is_some_and(|file| {
-            !matches!(file.family, Some(Family::Go | Family::Java | Family::CSharp | Family::Php))
-        })
-    };
+    let is_imported_by_path =
+        |id: &&FileId| index.file(**id).is_some_and(|file| !Packages::are_imported_in(file));
     for id in deleted.iter().filter(is_imported_by_path) {
         breaking.extend(index.links.dependents(*id).iter().map(|edge| Breaking {
             file: index.path(edge.file).into(),

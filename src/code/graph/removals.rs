@@ -6,7 +6,7 @@ use super::links::Packages;
 use super::outlines::Parsed;
 use super::resolve::Removed;
 use super::study::Study;
-use super::subjects::{State, Subject, by_name};
+use super::subjects::{ByName, State, Subject};
 use crate::text::is_among;
 use athena_syntax::scan::{GLOB, Import, Role, scan};
 use athena_syntax::{Family, Kind, Outline, WHOLE_EXPORT};
@@ -21,8 +21,8 @@ pub fn find(
     study: &mut Study<'_>,
     file: FileId,
     change: &Changed,
-    before: &Parsed,
-    after: &Parsed,
+    (before, old): (&Parsed, &ByName),
+    (after, new): (&Parsed, &ByName),
 ) -> Vec<Subject> {
     let Some((entry, family)) = study.index.file(file).and_then(|it| Some((it, it.family?))) else {
         return Vec::new();
@@ -33,23 +33,21 @@ pub fn find(
     } else {
         &old_summary.package
     };
-    let kept: FxHashSet<_> = by_name(after).into_keys().map(|(name, _)| name).collect();
-    let mut gone: Vec<_> =
-        by_name(before).into_iter().filter(|((name, _), _)| !kept.contains(name)).collect();
-    // The members of a removed type go with it.
-    let names: FxHashSet<_> = gone.iter().map(|((name, _), _)| name.clone()).collect();
-    gone.retain(|((name, _), _)| {
-        !name.rsplit_once('.').is_some_and(|(owner, _)| names.contains(owner))
-    });
+    let kept: FxHashSet<_> = new.keys().map(|(name, _)| name.as_str()).collect();
+    let mut gone: Vec<_> = old.iter().map(|((name, _), ids)| (name.as_str(), ids)).collect();
+    gone.retain(|(name, _)| !kept.contains(name));
+    let names: FxHashSet<_> = gone.iter().map(|(name, _)| *name).collect();
     let derives =
         family == Family::Rust && change.after.as_ref().is_some_and(|it| it.contains("derive("));
-    gone.retain(|((name, _), _)| {
-        !(derives && name.rsplit_once('.').is_some_and(|(_, it)| is_among(DERIVED, it)))
-    });
-    gone.retain(|((name, _), _)| !(family == Family::Go && is_among(PREDECLARED, name)));
     // Where the syntax could not be read, a name that still stands in the text may still be defined.
     let text = change.after.as_deref().filter(|_| after.damaged).unwrap_or_default();
-    gone.retain(|((name, _), _)| !name.rsplit('.').next().is_some_and(|own| text.contains(own)));
+    gone.retain(|(name, _)| match name.rsplit_once('.') {
+        // The members of a removed type go with it.
+        Some((owner, own)) => {
+            !(names.contains(owner) || (derives && is_among(DERIVED, own)) || text.contains(own))
+        }
+        None => !((family == Family::Go && is_among(PREDECLARED, name)) || text.contains(name)),
+    });
     let first = gone.iter().filter_map(|(_, ids)| {
         Subject::new(file, family, before, *ids.first()?, State::Removed(0, "it is removed"))
     });
@@ -68,7 +66,7 @@ pub fn find(
         first_few(&dropped)
             .filter(|_| !change.is_deleted)
             .map(|it| format!("{path} no longer passes on all of {it}")),
-        first_few(&made_private(change, before, after))
+        first_few(&made_private(change, (before, old), (after, new)))
             .map(|it| format!("{it} in {path} is no longer public")),
     ];
     study.unchecked.extend(
@@ -152,8 +150,12 @@ fn passed_on<'a>(study: &Study, file: FileId, imports: &'a [Import]) -> FxHashMa
 }
 
 /// The definitions whose `pub` or `public` is gone.
-fn made_private(change: &Changed, before: &Outline, after: &Outline) -> Vec<String> {
-    let public = |outline: &Outline, text: &Option<String>| {
+fn made_private(
+    change: &Changed,
+    before: (&Outline, &ByName),
+    after: (&Outline, &ByName),
+) -> Vec<String> {
+    let public = |(outline, all): (&Outline, &ByName), text: &Option<String>| {
         let lines: Vec<_> = text.as_deref().unwrap_or_default().lines().collect();
         let is_public = |id: &u32| {
             let line = outline
@@ -163,8 +165,9 @@ fn made_private(change: &Changed, before: &Outline, after: &Outline) -> Vec<Stri
                 line.split([' ', '\t', '(']).any(|word| matches!(word, "pub" | "public"))
             })
         };
-        let all = by_name(outline).into_iter();
-        all.map(|((name, _), ids)| (name, ids.iter().any(is_public))).collect::<FxHashMap<_, _>>()
+        all.iter()
+            .map(|((name, _), ids)| (name.clone(), ids.iter().any(is_public)))
+            .collect::<FxHashMap<_, _>>()
     };
     let now = public(after, &change.after);
     let gone = public(before, &change.before)

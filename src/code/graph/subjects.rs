@@ -178,7 +178,7 @@ pub async fn find(
                 old_signatures.insert(key.clone(), was.unwrap_or_default());
             }
         }
-        subjects = removals::find(study, file, change, before, &after);
+        subjects = removals::find(study, file, change, (before, &old), (&after, &new));
     }
     ids.sort_unstable();
     let mut seen = FxHashSet::default();
@@ -200,8 +200,11 @@ fn key(outline: &Outline, id: Id) -> (String, bool) {
     (outline.qualified(id), outline.definition(id).is_some_and(|it| is_field(outline, it)))
 }
 
+/// A file's definitions by `key`.
+pub type ByName = FxHashMap<(String, bool), Vec<Id>>;
+
 /// Everything that other code can name.
-pub fn by_name(outline: &Outline) -> FxHashMap<(String, bool), Vec<Id>> {
+fn by_name(outline: &Outline) -> ByName {
     let mut all = FxHashMap::<_, Vec<_>>::default();
     for (id, it) in (0..).zip(&outline.definitions) {
         if !it.name.is_empty() && it.kind != Kind::Extension && !is_local(outline, id) {

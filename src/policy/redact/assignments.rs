@@ -85,7 +85,9 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Range<usize>> {
             sign + 1
         }
         [b':', b':', ..] | [b'=', b'=', ..] => return None,
-        [b':', b'-', ..] if follows(text, &name, "${") => return bare(text, word, sign + 2, b"}"),
+        [b':', b'-', ..] if follows(text, &name, "${") => {
+            return bare(text, kind_of(word)?, sign + 2, b"}");
+        }
         [b':', b'=', ..] | [b'=', b'>', ..] => sign + 2,
         [b':' | b'=', ..] => sign + 1,
         [b'>', ..] if text.get(name.start.wrapping_sub(1)) == Some(&b'<') => sign + 1,
@@ -108,7 +110,7 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Range<usize>> {
     if start == name.end + 1 && !word.iter().any(u8::is_ascii_lowercase) {
         return variable(text, kind, start);
     }
-    bare(text, word, start, b"")
+    bare(text, kind, start, b"")
 }
 
 fn blanks_end(text: &[u8], start: usize) -> usize {
@@ -124,11 +126,10 @@ fn is_in_value(byte: u8) -> bool {
 }
 
 /// A value without quotes, which also ends at any of `ends`.
-fn bare(text: &[u8], word: &[u8], start: usize, ends: &[u8]) -> Option<Range<usize>> {
+fn bare(text: &[u8], kind: Kind, start: usize, ends: &[u8]) -> Option<Range<usize>> {
     let belongs = |byte| is_in_value(byte) && !ends.contains(&byte);
     let end = sample_end(text, start, belongs);
-    is_secret_bare(kind_of(word)?, text.get(start..end)?, false)
-        .then(|| start..run_end(text, end, belongs))
+    is_secret_bare(kind, text.get(start..end)?, false).then(|| start..run_end(text, end, belongs))
 }
 
 /// The value of `NAME=value`, in which only a space or a quote is sure to be no part of a secret.
@@ -171,12 +172,12 @@ fn beside(text: &[u8], name: Range<usize>, sign: usize) -> Option<Range<usize>> 
             )
         }
     };
-    let start = blanks_end(text, after);
+    let (kind, start) = (kind_of(word)?, blanks_end(text, after));
     let Some(literal) = quoted(text, start) else {
-        return may_be_bare.then(|| bare(text, word, start, b""))?;
+        return may_be_bare.then(|| bare(text, kind, start, b""))?;
     };
     let value = text.get(literal.clone())?;
-    (is_secret_literal(kind_of(word)?, word, value) && (has_digit(value) || looks_random(value)))
+    (is_secret_literal(kind, word, value) && (has_digit(value) || looks_random(value)))
         .then_some(literal)
 }
 

@@ -67,9 +67,7 @@ fn a_rename_that_is_not_applied_yet_breaks_the_importers_of_the_old_name() {
     story.world.disk.write("old.ts", "export function total() {}\n");
     story.world.disk.write("user.ts", "import { total } from './old';\ntotal();\n");
     let diff = "diff --git a/old.ts b/new.ts\nrename from old.ts\nrename to new.ts\n";
-    let args = json!({"projectContext": {"diff": diff}});
-    let review =
-        structured(story.model_says(&verdict(true, json!([]))).call("thinking_validation", args));
+    let review = story.review_diff(diff);
     assert_eq!(review["facts"]["breaking"][0]["file"], "user.ts");
 }
 

@@ -48,6 +48,11 @@ impl Packages {
         }
     }
 
+    /// Whether its imports name packages, and never files.
+    pub fn are_imported_in(file: &File) -> bool {
+        matches!(file.family, Some(Family::Go | Family::Java | Family::CSharp | Family::Php))
+    }
+
     pub fn files(&self, family: Family, package: &str) -> &[FileId] {
         self.files.get(&family).and_then(|all| all.get(package)).map_or(&[], Vec::as_slice)
     }

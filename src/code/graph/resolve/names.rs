@@ -129,12 +129,9 @@ impl Resolver<'_> {
     pub(super) fn removed_from(&self, file: FileId, owner: &str, name: &str) -> Option<Value> {
         let is_module =
             matches!(self.family(file), Some(Family::Script | Family::Python)) || owner.is_empty();
-        // In these, a type of the same name in another package is another type.
-        let is_packaged = matches!(
-            self.family(file),
-            Some(Family::Go | Family::Java | Family::CSharp | Family::Php)
-        );
-        let package = self.index.file(file).filter(|_| is_packaged).and_then(Packages::of);
+        // A type of the same name in another package is another type.
+        let package =
+            self.index.file(file).filter(|it| Packages::are_imported_in(it)).and_then(Packages::of);
         let is_near = |it: &Removed| {
             it.file == file
                 || (!is_module

@@ -37,12 +37,12 @@ pub fn rule(kind: &str) -> Rule {
         "array" | "array_type" => Collection(&["first"]),
         "tuple_type" => Tuple,
         // A tuple's labels name nothing.
-        "required_parameter" | "optional_parameter" => {
-            Custom(|walker, node| match node.parent().kind() {
-                "tuple_type" => walker.maybe(node.pick("type")),
-                _ => walker.apply(Other, node),
-            })
-        }
+        "required_parameter" | "optional_parameter" => Custom(|walker, node| {
+            walker.apply(
+                if node.parent().kind() == "tuple_type" { Only("type") } else { Other },
+                node,
+            )
+        }),
         "subscript_expression" => Element("object"),
         "await_expression" => Await,
         "return_statement" => Return,

@@ -77,7 +77,7 @@ impl Browser {
             "defaultViewport": headless.then(|| json!({"width": 1280, "height": 720})),
             // No port is open to other programs, and Chrome quits if this process is killed.
             "pipe": true,
-        "downloadBehavior": {"policy": "deny"},
+            "downloadBehavior": {"policy": "deny"},
             "protocolTimeout": PROTOCOL_TIMEOUT,
             "handleSIGINT": false,
             "handleSIGTERM": false,

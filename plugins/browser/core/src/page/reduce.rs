@@ -104,7 +104,7 @@ impl Reducer<'_> {
         if let Some(layout) = node.layout {
             inner.is_block |= !layout.inline;
             inner.pointer = layout.pointer;
-            inner.transparent |= layout.transparent && !self.fades_in(index, role);
+            inner.transparent |= layout.transparent && !self.fades_in(index, role, layout.bounds);
         }
         inner.disabled |= node.has("aria-disabled", "true")
             || (node.is("fieldset") && node.attribute("disabled").is_some());
@@ -191,9 +191,7 @@ impl Reducer<'_> {
     }
 
     /// Whether a transparent element is a section that waits to be scrolled into view.
-    fn fades_in(&self, index: usize, role: &str) -> bool {
-        let [_, top, _, height] =
-            self.dom.nodes.get(index).and_then(|node| node.layout).unwrap_or_default().bounds;
+    fn fades_in(&self, index: usize, role: &str, [_, top, _, height]: [f64; 4]) -> bool {
         let has_heading =
             || self.dom.subtree(index).take(50).any(|(_, node)| roles::role(node) == "heading");
         top >= self.dom.view[1]
@@ -204,14 +202,15 @@ impl Reducer<'_> {
     /// Whether an element shows words or numbers that the name which it was given leaves out.
     fn shows_more(&self, index: usize, node: &Node, item: &Item) -> bool {
         let is_named = node.attribute("aria-label").or(node.attribute("aria-labelledby")).is_some();
-        is_named
-            && matches!(item.kind, Kind::Link | Kind::Button | Kind::Element | Kind::Heading)
-            && {
-                let shown = self.names.content(index).to_lowercase();
-                // One word alone is mostly an icon's name.
-                shown.contains(|c: char| c == ' ' || c.is_numeric())
-                    && !item.label.to_lowercase().contains(&shown)
-            }
+        if !is_named
+            || !matches!(item.kind, Kind::Link | Kind::Button | Kind::Element | Kind::Heading)
+        {
+            return false;
+        }
+        let shown = self.names.content(index).to_lowercase();
+        // One word alone is mostly an icon's name.
+        shown.contains(|c: char| c == ' ' || c.is_numeric())
+            && !item.label.to_lowercase().contains(&shown)
     }
 
     fn holds_controls(&self, index: usize) -> bool {
